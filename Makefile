@@ -1,0 +1,49 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/uv pip install --quiet --python .venv --constraint requirements.txt
+
+.PHONY: install run up lint test test-cluster bench peers lock
+
+install: .venv/installed
+
+.venv/installed: pyproject.toml requirements.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet uv
+	$(INSTALL) --editable '.[dev,cluster]'
+	touch $@
+
+ifdef DUMP
+run: install
+	$(BIN)/tcm run "$(DUMP)" $(addprefix --set ,$(SET))
+else
+run: install workspace-sample/dump
+	$(BIN)/tcm run workspace-sample/dump --workspace workspace-sample $(addprefix --set ,$(SET))
+endif
+
+workspace-sample/dump: | install
+	$(BIN)/tcm sample $@
+
+up: install
+	$(BIN)/tcm up
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/sqlfluff lint sql
+
+test: lint
+	$(BIN)/pytest -m 'not cluster' --numprocesses 2 --dist loadgroup
+
+test-cluster: install
+	$(BIN)/pytest -m cluster
+
+peers: install
+	$(INSTALL) --editable '.[bench]'
+
+bench: peers
+	$(BIN)/python -m benchmarks
+
+lock: install
+	$(BIN)/uv pip compile --quiet --universal --no-header --python-version 3.11 \
+		--extra cluster --extra dev pyproject.toml --output-file requirements.txt

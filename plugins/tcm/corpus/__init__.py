@@ -1,0 +1,1 @@
+"""The filter, the sources and their weights, and splits of the users."""

@@ -1,0 +1,1 @@
+"""Crawl files to clean tables."""

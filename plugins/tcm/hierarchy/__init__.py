@@ -1,0 +1,1 @@
+"""Tag ranking, the tree, and recommendation from it."""

@@ -1,0 +1,1 @@
+"""The Tag Correspondence Model and the default model built on it."""

@@ -1,0 +1,93 @@
+"""The sparse matrix that every stage passes on, in the one layout that kernels are compiled for."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+
+class Rows(NamedTuple):
+    """Compressed sparse rows: row `i` is `columns` and `values` at `starts[i]:starts[i + 1]`."""
+
+    starts: np.ndarray  # int64
+    columns: np.ndarray  # int32
+    values: np.ndarray  # float32
+
+    @classmethod
+    def of(cls, lengths: ArrayLike, columns: ArrayLike, values: ArrayLike | None = None) -> "Rows":
+        """Rows of the given lengths. Values default to 1."""
+        starts = np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+        columns = np.ascontiguousarray(columns, np.int32)
+        values = np.ones(len(columns), np.float32) if values is None else values
+        return cls(starts, columns, np.ascontiguousarray(values, np.float32))
+
+    @classmethod
+    def empty(cls, height: int) -> "Rows":
+        return cls.of(np.zeros(height, np.int64), [])
+
+    @classmethod
+    def stack(cls, parts: Sequence["Rows"]) -> "Rows":
+        if len(parts) <= 1:
+            return parts[0] if parts else cls.empty(0)
+        pieces = zip(*((part.lengths, part.columns, part.values) for part in parts), strict=True)
+        return cls.of(*map(np.concatenate, pieces))
+
+    @classmethod
+    def from_scipy(cls, matrix: "csr_array") -> "Rows":
+        return cls.of(np.diff(matrix.indptr), matrix.indices, matrix.data)
+
+    def to_scipy(self, width: int) -> "csr_array":
+        from scipy.sparse import csr_array
+
+        # With 64-bit starts, scipy would copy the columns to match.
+        starts = self.starts.astype(np.int32) if len(self.columns) < 2**31 else self.starts
+        return csr_array((self.values, self.columns, starts), shape=(self.height, width))
+
+    @property
+    def height(self) -> int:
+        return len(self.starts) - 1
+
+    @property
+    def lengths(self) -> np.ndarray:
+        return np.diff(self.starts)
+
+    @property
+    def owners(self) -> np.ndarray:
+        """The row of each entry."""
+        return np.repeat(np.arange(self.height, dtype=np.int32), self.lengths)
+
+    def row(self, index: int) -> tuple[np.ndarray, np.ndarray]:
+        span = slice(self.starts[index], self.starts[index + 1])
+        return self.columns[span], self.values[span]
+
+    def take(self, rows: np.ndarray) -> "Rows":
+        first = self.starts[rows]
+        lengths = self.starts[rows + 1] - first
+        entries = np.repeat(first - np.cumsum(lengths) + lengths, lengths)
+        entries += np.arange(len(entries))
+        return Rows.of(lengths, self.columns[entries], self.values[entries])
+
+    def where(self, kept: np.ndarray) -> "Rows":
+        """The same rows, with only the entries that the mask keeps."""
+        entries = np.flatnonzero(kept)
+        starts = np.searchsorted(entries, self.starts)
+        return Rows(starts, self.columns[entries], self.values[entries])
+
+    def renumbered(self, new_columns: np.ndarray) -> "Rows":
+        """Column `c` becomes `new_columns[c]`, or is dropped where that is negative."""
+        columns = new_columns[self.columns].astype(np.int32, copy=False)
+        return self._replace(columns=columns).where(columns >= 0)
+
+    def transposed(self, width: int) -> "Rows":
+        return Rows.from_scipy(self.to_scipy(width).T.tocsr())
+
+
+def positions(chosen: np.ndarray, size: int) -> np.ndarray:
+    """For each of `size` numbers, its place in `chosen`, or -1."""
+    places = np.full(size, -1, np.int32)
+    places[chosen] = np.arange(len(chosen))
+    return places
