@@ -1,0 +1,96 @@
+"""Every path of a workspace, and the atomic writes that keep each of them whole or absent."""
+
+import json
+import os
+import shutil
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from tcm.errors import TcmError
+
+WORKSPACE_VARIABLE = "TCM_WORKSPACE"
+PARTIAL = ".partial-"
+
+
+class Workspace:
+    def __init__(self, root: str | os.PathLike[str] | None = None) -> None:
+        """The workspace at `root`, else at `$TCM_WORKSPACE`, else at `./workspace`."""
+        chosen = root or os.environ.get(WORKSPACE_VARIABLE) or "workspace"
+        self.root = Path(chosen).expanduser().resolve()
+        self.settings_file = self.root / "settings.toml"
+        self.inbox = self.root / "inbox"
+        self.ledger = self.root / "ledger.json"
+        self.ingested = self.root / "ingested"
+        self.deleted_users = self.root / "deleted_users"
+        self.runs = self.root / "runs"
+        self.releases = self.root / "releases"  # named so that they sort from oldest to newest
+        self.current = self.root / "current"  # a link to a release, and so is `held`
+        self.held = self.root / "held"
+        self.comparisons = self.root / "comparisons"
+        self.comparison = self.root / "comparison"  # a link to the latest of `comparisons`
+        self.judgements = self.root / "judgements"
+        self.locks = self.root / "locks"
+        self.airflow = self.root / "airflow"
+
+    def create(self) -> None:
+        """Make the workspace, for its owner alone, unless it is there."""
+        try:
+            self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
+            if not self.locks.is_dir():
+                self.root.chmod(0o700)
+            for folder in (self.inbox, self.locks):
+                folder.mkdir(mode=0o700, exist_ok=True)
+        except OSError as error:
+            raise TcmError(
+                f"{self.root} cannot be a workspace: {error.strerror}. Choose another --workspace."
+            ) from error
+
+
+def partial_name(target: Path) -> Path:
+    """A hidden, unused name beside `target`, to write under until the content is whole."""
+    return target.with_name(f"{PARTIAL}{target.name}-{uuid.uuid4().hex[:8]}")
+
+
+@contextmanager
+def atomic_folder(target: Path) -> Iterator[Path]:
+    """An empty folder that takes the place of `target` if the block succeeds."""
+    partial = partial_name(target)
+    partial.mkdir(parents=True)
+    try:
+        yield partial
+        remove_folder(target)
+        partial.rename(target)
+    finally:
+        shutil.rmtree(partial, ignore_errors=True)
+
+
+def remove_folder(folder: Path) -> None:
+    """Remove `folder`, if it is there, so that nobody finds half of it under its name."""
+    if folder.exists():
+        shutil.rmtree(folder.rename(partial_name(folder)), ignore_errors=True)
+
+
+def point(link: Path, target: Path) -> None:
+    """Make `link` lead to `target` in one step. It is relative, so the workspace can be moved."""
+    partial = partial_name(link)
+    partial.symlink_to(target.relative_to(link.parent), target_is_directory=True)
+    partial.replace(link)
+
+
+def write_json(file: Path, content: Any) -> None:
+    partial = partial_name(file)
+    try:
+        with partial.open("w", encoding="utf-8") as stream:
+            json.dump(content, stream, ensure_ascii=False, indent=1)
+            stream.flush()
+            os.fsync(stream.fileno())
+        partial.replace(file)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def read_json(file: Path) -> Any:
+    return json.loads(file.read_text("utf-8"))
