@@ -15,6 +15,10 @@ class Ranking(NamedTuple):
     tags: np.ndarray  # int32, users x top; -1 where there are no more
     scores: np.ndarray  # float32, the same shape
 
+    @classmethod
+    def empty(cls, users: int, top: int) -> "Ranking":
+        return cls(np.full((users, top), -1, np.int32), np.zeros((users, top), np.float32))
+
 
 class Suggester(Protocol):
     def rank(self, profiles: Profiles, top: int) -> Ranking: ...
