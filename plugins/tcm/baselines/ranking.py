@@ -1,0 +1,80 @@
+"""The best columns of each row, a few users at a time so that memory stays bounded."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from tcm.evaluation.interface import Ranking
+from tcm.parallel import chunks, in_threads, lean_kernel
+from tcm.rows import Rows
+
+_CHUNK_USERS = 256
+
+
+def best_scores(
+    scores_of: Callable[[np.ndarray], np.ndarray], users: int, top: int, threads: int
+) -> Ranking:
+    """Rank by `scores_of`, which gives a float32 row of scores for each user it is asked about."""
+    ranking = Ranking.empty(users, top)
+
+    def rank_chunk(span: slice) -> None:
+        scores = scores_of(np.arange(span.start, span.stop))
+        _select(scores, ranking.tags[span], ranking.scores[span])
+
+    in_threads(rank_chunk, chunks(users, _CHUNK_USERS), threads)
+    return ranking
+
+
+def best_products(left: Rows, right: Rows, width: int, top: int, threads: int) -> Ranking:
+    """Rank by the matrix product of positive `left` and `right`, which is never held."""
+    ranking = Ranking.empty(left.height, top)
+
+    def rank_chunk(span: slice) -> None:
+        rows = left._replace(starts=left.starts[span.start : span.stop + 1])
+        sums, touched = np.zeros(width, np.float32), np.empty(width + 1, np.int32)
+        _multiply(rows, right, sums, touched, ranking.tags[span], ranking.scores[span])
+
+    in_threads(rank_chunk, chunks(left.height, _CHUNK_USERS), threads)
+    return ranking
+
+
+@lean_kernel
+def _select(scores: np.ndarray, best: np.ndarray, kept: np.ndarray) -> None:
+    for row in range(len(scores)):
+        for column, score in enumerate(scores[row]):
+            if score > kept[row, -1]:
+                _insert(column, score, best[row], kept[row])
+
+
+@lean_kernel
+def _multiply(
+    left: Rows,
+    right: Rows,
+    sums: np.ndarray,
+    touched: np.ndarray,
+    best: np.ndarray,
+    kept: np.ndarray,
+) -> None:
+    for row in range(len(best)):
+        size = 0
+        for entry in range(left.starts[row], left.starts[row + 1]):
+            middle, weight = left.columns[entry], left.values[entry]
+            for other in range(right.starts[middle], right.starts[middle + 1]):
+                column, term = right.columns[other], weight * right.values[other]
+                touched[size] = column
+                size += (sums[column] == 0) & (term > 0)
+                sums[column] += term
+        for column in touched[:size]:
+            if sums[column] > kept[row, -1]:
+                _insert(column, sums[column], best[row], kept[row])
+            sums[column] = 0
+
+
+@lean_kernel
+def _insert(column: int, score: float, best: np.ndarray, kept: np.ndarray) -> None:
+    """Put a column in its place in a falling list, after its equals. The last drops off."""
+    place = len(best) - 1
+    while place > 0 and kept[place - 1] < score:
+        best[place], kept[place] = best[place - 1], kept[place - 1]
+        place -= 1
+    best[place], kept[place] = column, score
