@@ -6,6 +6,7 @@ from tcm.hierarchy.relations import Relations, best_of_each, falling
 from tcm.rows import Rows, positions
 
 _SIMILAR_ENOUGH = 0.1
+_INCLUDED_ENOUGH = 0.3
 
 
 def heymann(relations: Relations) -> np.ndarray:
@@ -19,9 +20,10 @@ def heymann(relations: Relations) -> np.ndarray:
 
 
 def subsumption(relations: Relations) -> np.ndarray:
-    """Each tag under the commoner tag with the highest P(parent | tag)."""
-    shared = relations.similarity._replace(values=relations.shared)
-    return _best_earlier(shared, falling(relations.users))
+    """Each tag under the commoner tag with the highest P(parent | tag), or the root."""
+    chances = relations.shared / relations.users[relations.similarity.owners]
+    included = relations.similarity._replace(values=chances).where(chances >= _INCLUDED_ENOUGH)
+    return _best_earlier(included, falling(relations.users))
 
 
 def _best_earlier(strengths: Rows, order: np.ndarray) -> np.ndarray:

@@ -1,10 +1,47 @@
 """Scoring a tree against one that the user knows to be right."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import csv
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
 
+from charset_normalizer import from_bytes
+
+from tcm.dumps.text import fold_tag
+from tcm.errors import TcmError
 from tcm.hierarchy.tree import ROOT, Tree
 
 Parents = Mapping[str, Iterable[str]]  # a known tree may give a tag several parents
+_ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
+
+
+def read(file: Path) -> Parents:
+    """The folded tags of a CSV file that has the columns `tag` and `parent`."""
+    if not file.is_file():
+        raise TcmError(f"known_tree: there is no file {file}.")
+    text = from_bytes(file.read_bytes(), cp_isolation=_ENCODINGS).best()
+    for separator in ",;\t":
+        rows = csv.reader(str(text).splitlines(), delimiter=separator, skipinitialspace=True)
+        try:
+            if parents := _parents([*map(fold_tag, row)] for row in rows):
+                return parents
+        except csv.Error as error:
+            raise TcmError(f"known_tree: {file}, line {rows.line_num}: {error}.") from error
+    raise TcmError(
+        f"known_tree: {file} gives no tag a parent. Save it as CSV with the header `tag,parent`."
+    )
+
+
+def _parents(rows: Iterator[list[str]]) -> Parents:
+    header = next((row for row in rows if {"tag", "parent"} <= {*row}), [])
+    parents: dict[str, set[str]] = {}
+    for row in rows:
+        cells = dict(zip(header, row, strict=False))
+        if tag := cells.get("tag"):
+            parents.setdefault(tag, set())
+            if parent := cells.get("parent"):
+                parents[tag].add(parent)
+                parents.setdefault(parent, set())
+    return parents if any(parents.values()) else {}
 
 
 def score(tree: Tree, tags: Sequence[str], known: Parents) -> dict[str, float]:

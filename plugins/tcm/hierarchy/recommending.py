@@ -77,9 +77,9 @@ class Recommender:
 
     def _related(self, tag: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The tags that `tag` meets, their W, and P(each | tag)."""
-        similarity, shared, users, _ = self._relations
-        span = slice(similarity.starts[tag], similarity.starts[tag + 1])
-        return similarity.columns[span], similarity.values[span], shared[span] / users[tag]
+        relations = self._relations
+        shared = relations.similarity._replace(values=relations.shared).row(tag)[1]
+        return *relations.similarity.row(tag), shared / relations.users[tag]
 
 
 def best(scores: Scores, top: int, without: Sequence[int] = ()) -> np.ndarray:

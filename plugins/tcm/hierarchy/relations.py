@@ -15,8 +15,12 @@ class Relations(NamedTuple):
     """A row for each tag, with the tags most similar to it and those it meets most often."""
 
     similarity: Rows  # W: the cosine of the two tags' sets of documents
-    shared: np.ndarray  # float32: for each entry of `similarity`, the documents that have both
-    users: np.ndarray  # int64: D(t), the documents that have each tag
+    shared: np.ndarray  # for each entry of `similarity`, the documents that have both tags
+    affinity: np.ndarray  # the same, weighted: see `_emphasis`
+    users: np.ndarray  # D(t): the documents that have each tag
+    chance_shared: np.ndarray  # what `shared` would be if tags were unrelated
+    chance_affinity: np.ndarray
+    mass: np.ndarray  # each tag's emphasis, summed over the documents
     documents: int
 
     @property
@@ -25,23 +29,58 @@ class Relations(NamedTuple):
 
 
 def relate(documents: Rows, tags: int, threads: int = 1) -> Relations:
-    """The relations among `tags` tags, from a row of tags for each document."""
-    has_tag = documents._replace(values=np.ones_like(documents.values)).to_scipy(tags)
-    by_tag = has_tag.T.tocsr()
-    users = np.diff(by_tag.indptr).astype(np.int64)
+    """The relations among `tags` tags, from a row of tags and counts for each document."""
+    presence, emphasis = Rows.of(documents.lengths, documents.columns), _emphasis(documents)
+    factors = [(m.T.tocsr(), m) for m in (presence.to_scipy(tags), emphasis.to_scipy(tags))]
+    users = np.bincount(documents.columns, minlength=tags)
     lengths = np.sqrt(users)
 
-    def relate_chunk(chunk: slice) -> Rows:
-        shared = Rows.from_scipy(by_tag[chunk] @ has_tag)
-        shared = shared.where(shared.columns != shared.owners + chunk.start)
-        closest = shared._replace(values=shared.values / lengths[shared.columns])
-        return shared.where(_is_strongest(shared, STRONGEST) | _is_strongest(closest, STRONGEST))
+    def relate_chunk(chunk: slice) -> tuple[Rows, Rows]:
+        # Both products have the same entries, in the same order.
+        shared, affinity = (Rows.from_scipy(by_tag[chunk] @ rows) for by_tag, rows in factors)
+        is_other = shared.columns != shared.owners + chunk.start
+        oftenest = shared._replace(values=shared.values * is_other)
+        closest = shared._replace(values=oftenest.values / lengths[shared.columns])
+        kept = is_other & (_is_strongest(oftenest, STRONGEST) | _is_strongest(closest, STRONGEST))
+        return shared.where(kept), affinity.where(kept)
 
-    shared = Rows.stack(in_threads(relate_chunk, chunks(tags, CHUNK_TAGS), threads))
-    shared = Rows.from_scipy(shared.to_scipy(tags).sorted_indices())
+    parts = in_threads(relate_chunk, chunks(tags, CHUNK_TAGS), threads)
+    shared, affinity = map(Rows.stack, zip(*parts, strict=True))
     cosines = shared.values / (lengths[shared.owners] * lengths[shared.columns])
-    similarity = Rows.of(shared.lengths, shared.columns, cosines)
-    return Relations(similarity, shared.values, users, int(np.count_nonzero(documents.lengths)))
+    return Relations(
+        similarity=Rows.of(shared.lengths, shared.columns, cosines),
+        shared=shared.values,
+        affinity=affinity.values,
+        users=users,
+        chance_shared=_by_chance(presence, shared),
+        chance_affinity=_by_chance(emphasis, shared),
+        mass=np.bincount(emphasis.columns, emphasis.values, tags),
+        documents=int(np.count_nonzero(documents.lengths)),
+    )
+
+
+def _emphasis(documents: Rows) -> Rows:
+    """A tag weighs more in a document that repeats it, and less in one with many other tags."""
+    weights, owners = np.sqrt(documents.values), documents.owners
+    weights = weights / np.sqrt(np.bincount(owners, weights))[owners]
+    return Rows.of(documents.lengths, documents.columns, weights)
+
+
+def _by_chance(documents: Rows, pairs: Rows) -> np.ndarray:
+    """Each pair's product, had the tags been shuffled among documents of about the same length.
+
+    Otherwise any two tags of much-tagged documents would seem related.
+    """
+    weights, owners, tags = documents.values, documents.owners, pairs.owners
+    partners = np.bincount(owners, weights)[owners] - weights
+    bands = (2 * np.log2(documents.lengths[owners])).astype(np.int8)
+    expected = np.zeros(len(tags), np.float32)
+    for band in np.unique(bands[bands > 0]):
+        within = bands == band
+        shares = np.bincount(documents.columns[within], weights[within], pairs.height)
+        shares *= np.sqrt((weights[within] * partners[within]).sum()) / shares.sum()
+        expected += shares[tags] * shares[pairs.columns]
+    return expected
 
 
 def strongest(rows: Rows, count: int) -> Rows:

@@ -9,13 +9,11 @@ import numpy as np
 from tcm.corpus.split import Split
 from tcm.evaluation.interface import Method
 from tcm.evaluation.metrics import accuracy, hits
-from tcm.hierarchy.builders import build, documents_of
+from tcm.hierarchy.builders import Study, build
 from tcm.hierarchy.ndcg import ndcg
-from tcm.hierarchy.ranking import rank
 from tcm.hierarchy.recommending import MODEL_CANDIDATES, Blend, Candidates, Recommender, best
-from tcm.hierarchy.relations import relate
 from tcm.hierarchy.rivals import RIVALS, Rivals, text_part, texts_of
-from tcm.hierarchy.vocabulary import Mentions, Vocabulary
+from tcm.hierarchy.vocabulary import Mentions
 from tcm.rows import Rows
 
 TOP = 5  # as in the slides' study
@@ -79,12 +77,11 @@ def run_trial(whole: Split, model: Method) -> dict[str, Outcome]:
 
 class Examiner:
     def __init__(self, split: Split, model: Method) -> None:
-        settings, documents = split.settings, documents_of(split)
-        relations = relate(documents, len(split.tags), settings.thread_count)
-        tree = build(settings.tree_method, relations, rank(documents, relations), settings)
+        study = Study.of(split)
+        tree = build(split.settings.tree_method, study, split.settings)
         self._split = split
-        self._recommender = Recommender(tree, relations)
-        self._mentions = Mentions(Vocabulary.of(split))
+        self._recommender = Recommender(tree, study.relations)
+        self._mentions = Mentions(study.vocabulary)
         self._rivals = Rivals.fit(split)
         self._model = model.fit(split)
 

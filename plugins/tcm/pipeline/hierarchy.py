@@ -8,14 +8,15 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from tcm import storage
-from tcm.hierarchy.builders import BUILDERS, build, documents_of
+from tcm.hierarchy import known
+from tcm.hierarchy.builders import BUILDERS, Study, build
 from tcm.hierarchy.likeness import likeness, mean_of
 from tcm.hierarchy.published import Hierarchy, Tuning
-from tcm.hierarchy.ranking import FEATURES, TagRanks, rank
-from tcm.hierarchy.relations import Relations, relate, strongest
+from tcm.hierarchy.ranking import FEATURES, TagRanks
+from tcm.hierarchy.relations import strongest
 from tcm.hierarchy.rivals import Rivals, text_part
+from tcm.hierarchy.tree import Tree
 from tcm.hierarchy.trial import TOP, run_trial
-from tcm.hierarchy.vocabulary import Vocabulary
 from tcm.model.methods import method_of
 from tcm.pipeline.corpus import whole_split
 from tcm.pipeline.run import Run, Summary
@@ -28,14 +29,10 @@ _SHOWN_TAGS = 20
 
 def rank_tags(run: Run, out: Path) -> Summary:
     """Count which tags go together, and rank them from general to specific by I(t) and Lr(t)."""
-    split = whole_split(run)
-    documents, vocabulary = documents_of(split), Vocabulary.of(split)
-    relations = relate(documents, len(split.tags), run.settings.thread_count)
-    ranks = rank(documents, relations)
+    study = Study.of(whole_split(run))
+    storage.save(out / "study", study)
+    vocabulary, relations, ranks = study
     log.info("Ranked %d tags of %d users.", relations.size, relations.documents)
-    storage.save(out / "vocabulary", vocabulary)
-    storage.save(out / "relations", relations)
-    storage.save(out / "ranks", ranks)
     return {
         "tags": relations.size,
         "documents": relations.documents,
@@ -53,15 +50,14 @@ def build_tree(run: Run, out: Path) -> Summary:
 
     With `known_tree` set, each is scored against that tree.
     """
-    settings, ranked = run.settings, run.output("rank_tags")
-    vocabulary = storage.load(ranked / "vocabulary", Vocabulary)
-    relations = storage.load(ranked / "relations", Relations)
-    ranks = storage.load(ranked / "ranks", TagRanks)
+    settings, study = run.settings, storage.load(run.output("rank_tags") / "study", Study)
+    vocabulary, relations, ranks = study
     vectors = storage.load(run.output("train") / "tag_vectors", Rows)
     similarity = mean_of(relations.similarity, likeness(vectors, settings.thread_count))
 
-    trees = {method: build(method, relations, ranks, settings) for method in BUILDERS}
+    trees = {method: build(method, study, settings) for method in BUILDERS}
     builders: dict[str, Summary] = {method: tree.shape() for method, tree in trees.items()}
+    notices = _score(trees, study, settings.known_tree, builders) if settings.known_tree else []
     for method, figures in builders.items():
         log.info("%s: %s", method, figures)
 
@@ -79,6 +75,7 @@ def build_tree(run: Run, out: Path) -> Summary:
         "tags": relations.size,
         **builders[settings.tree_method],
         "builders": builders,
+        "notices": notices,
     }
 
 
@@ -105,6 +102,18 @@ def evaluate_recommendation(run: Run, out: Path) -> Summary:
     for case, result in cases.items():
         log.info("%s: %s", case, result)
     return {"top": TOP, "cases": cases}
+
+
+def _score(trees: dict[str, Tree], study: Study, file: str, builders: Summary) -> list[str]:
+    """Add each tree's scores to its entry of `builders`, and say how they came out."""
+    truth = known.read(Path(file))
+    for method, tree in trees.items():
+        builders[method] |= known.score(tree, study.vocabulary.folded, truth)
+    shared = builders["auto"]["scored_tags"]
+    if shared < 2:
+        return [f"The known tree holds {shared} of the kept tags, so its scores say nothing."]
+    scores = ", ".join(f"{name} {figures['ancestor_f1']:.3f}" for name, figures in builders.items())
+    return [f"Ancestor F1 on the {shared:,} tags shared with the known tree: {scores}."]
 
 
 def _table(hierarchy: Hierarchy, ranks: TagRanks) -> pa.Table:

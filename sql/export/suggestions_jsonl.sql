@@ -1,0 +1,3 @@
+-- One row a suggestion, as a JSON object.
+select to_json(suggestions)::text as line
+from suggestions
