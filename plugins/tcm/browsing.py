@@ -39,7 +39,7 @@ _EVIDENCE = 3
 
 
 class Browser:
-    """Every file is mapped at the start, so it outlives its release's folder. Threads may share it."""
+    """Threads may share one. It maps every file at the start, so it outlives their removal."""
 
     def __init__(self, folder: Path, settings: Settings, suggest: Callable[..., Answer]) -> None:
         self._hierarchy = storage.load(folder / "model" / "tree", Hierarchy)

@@ -21,12 +21,18 @@ from tcm.workspace import partial_name
 
 _BATCH_ROWS = 100_000
 
-# Text that a spreadsheet would run as a formula, or turn into a number, a date or a truth value.
-_REINTERPRETED = (
-    r"(?i)^[\s\p{Z}]*[-=+@＝＋－＠]|^['\t\r\n]"
-    r"|^[\s$€£¥(.]*\d[\d\s.,:/%)e+\-年月日]*([ap]m)?$"
-    r"|^(\d+[\s/-]?)?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[\s/-]?\d[\d\s,/-]*$"
-    r"|^\d+[\s/-]?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*$|^(true|false)$"
+_MONTH = (
+    "(jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?"
+    "|sep(t|tember)?|oct(ober)?|nov(ember)?|dec(ember)?)"
+)
+_REINTERPRETED = "(?i)" + "|".join(
+    [
+        r"^[\s\p{Z}]*[-=+@＝＋－＠]|^[\t\r\n]",  # a formula
+        r"^[\s$€£¥(.]*\d[\d\s.,:/%)e+\-年月日]*([ap]m)?$",  # a number, a date or a time
+        rf"^(\d+[\s/-]?{_MONTH}|{_MONTH}[\s/-]?\d)[\d\s,/-]*$",
+        "^(true|false)$",
+        "^'",  # so that taking one apostrophe off always gives the text back
+    ]
 )
 _SHOWN_AS_WRITTEN = r"^(0|[1-9]\d{0,10})$"  # From 12 digits on, a number is shown as 1.2E+11.
 
@@ -67,7 +73,7 @@ def _write_csv(connection: Connection, table: str, stream: BinaryIO) -> None:
 
 def _write_jsonl(connection: Connection, table: str, stream: BinaryIO) -> None:
     for batch in connection.sql(query(f"export/{table}_jsonl")).to_arrow_reader(_BATCH_ROWS):
-        lines = pa.ListArray.from_arrays([0, len(batch)], batch["line"])
+        lines = pa.ListArray.from_arrays([0, len(batch)], batch["json_line"])
         stream.write(pc.binary_join(lines, "\n")[0].as_buffer())
         stream.write(b"\n")
 

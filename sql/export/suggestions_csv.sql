@@ -5,10 +5,10 @@ select
     tag,
     round(score::double, 6) as score,
     array_to_string(
-        list_transform(
-            evidence,
-            lambda part: printf('%s %s (%.3g)', part.source, part.correspondence, part.contribution)
-        ),
+        [
+            printf('%s %s (%.3g)', part['source'], part['correspondence'], part['contribution'])
+            for part in evidence
+        ],
         '; '
     ) as evidence
 from suggestions

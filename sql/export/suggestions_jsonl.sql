@@ -1,3 +1,3 @@
 -- One row a suggestion, as a JSON object.
-select to_json(suggestions)::text as line
+select to_json(suggestions)::text as json_line
 from suggestions

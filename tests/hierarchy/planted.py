@@ -1,4 +1,7 @@
-"""Documents tagged from a known tree, by several kinds of tagger."""
+"""Documents tagged from a known tree, by several kinds of tagger.
+
+`python -m tests.hierarchy.planted` prints the table in docs/hierarchy.md.
+"""
 
 from typing import NamedTuple
 
@@ -6,18 +9,16 @@ import numpy as np
 from scipy.sparse import coo_array
 
 from tcm.hierarchy import known
+from tcm.hierarchy.builders import BUILDERS, build
 from tcm.rows import Rows
+from tcm.settings import Settings
+from tests.hierarchy.documents import study_of
 
 
 class Planted(NamedTuple):
     parents: np.ndarray
     documents: Rows
     tags: int  # the tree's, then any that cut across it
-
-    def f1(self, tree):
-        names = [str(tag) for tag in range(self.tags)]
-        truth = {str(tag): [str(up)] if up >= 0 else [] for tag, up in enumerate(self.parents)}
-        return known.score(tree, names, truth)["ancestor_f1"]
 
 
 def random_tree(random, tags, top_level=8, deepest=4):
@@ -113,49 +114,49 @@ def by_walks(random, parents, documents, frequency):
     return [(np.arange(documents), first), (owners, further)]
 
 
-KINDS = (
-    "paths",
-    "siblings",
-    "facets",
-    "scenes",
-    "crowd",
-    "broad",
-    "one-root",
-    "uneven",
-    "walks",
-    "uneven-walks",
-)
+PATHS = {
+    "paths": {},
+    "siblings": {"near": 0.9, "uneven": 1},
+    "facets": {"near": 0.7, "uneven": 1, "facets": 60},
+    "scenes": {"near": 0.5, "facets": 60, "scenes": 12},
+    "crowd": {"near": 0.8, "facets": 60, "scenes": 12, "crowd": 3},
+    "broad": {"near": 0.3, "facets": 60, "scenes": 12, "crowd": 8},
+    "one-root": {"near": 0.5, "fading": 0.9},
+    "uneven": {"near": 0.5, "uneven": 3},
+}
+KINDS = (*PATHS, "walks", "uneven-walks")
+SIZES = {"crowd": 1 / 2, "broad": 1 / 8, "uneven": 3}  # make up for long or short documents
 
 
 def plant(kind, seed, tags=300, documents=20_000):
     random = np.random.default_rng(seed)
     parents, depths = random_tree(random, tags, top_level=1 if kind == "one-root" else 8)
-    facets = 60 if kind in ("facets", "scenes", "crowd", "broad") else 0
-    match kind:
-        case "paths":
-            pairs = by_paths(random, parents, documents)
-        case "siblings":
-            pairs = by_paths(random, parents, documents, near=0.9, uneven=1)
-        case "facets":
-            pairs = by_paths(random, parents, documents, near=0.7, uneven=1, facets=facets)
-        case "scenes":
-            pairs = by_paths(random, parents, documents, near=0.5, facets=facets, scenes=12)
-        case "crowd":
-            pairs = by_paths(
-                random, parents, documents // 2, near=0.8, facets=facets, scenes=12, crowd=3
-            )
-        case "broad":
-            pairs = by_paths(
-                random, parents, documents // 8, near=0.3, facets=facets, scenes=12, crowd=8
-            )
-        case "one-root":
-            pairs = by_paths(random, parents, documents, near=0.5, fading=0.9)
-        case "uneven":
-            pairs = by_paths(random, parents, 3 * documents, near=0.5, uneven=3)
-        case "walks":
-            pairs = by_walks(random, parents, documents, 2.0**-depths)
-        case "uneven-walks":
-            pairs = by_walks(random, parents, documents, zipf(random, tags))
+    if kind in PATHS:
+        pairs = by_paths(random, parents, int(documents * SIZES.get(kind, 1)), **PATHS[kind])
+        tags += PATHS[kind].get("facets", 0)
+    else:
+        frequency = 2.0**-depths if kind == "walks" else zipf(random, tags)
+        pairs = by_walks(random, parents, documents, frequency)
     owners, columns = np.concatenate(pairs, axis=1)
     counts = coo_array((np.ones(len(owners)), (owners, columns))).tocsr()
-    return Planted(parents, Rows.from_scipy(counts), tags + facets)
+    return Planted(parents, Rows.from_scipy(counts), tags)
+
+
+def scores_on(kind, seeds):
+    """Each builder's mean ancestor F1. Tags are named by number, so names say nothing."""
+    scores = dict.fromkeys(BUILDERS, 0.0)
+    for seed in seeds:
+        parents, documents, tags = plant(kind, seed)
+        names = [str(tag) for tag in range(tags)]
+        truth = {names[tag]: [names[up]] if up >= 0 else [] for tag, up in enumerate(parents)}
+        study = study_of(names, documents)
+        for method in BUILDERS:
+            tree = build(method, study, Settings())
+            scores[method] += known.score(tree, names, truth)["ancestor_f1"] / len(seeds)
+    return scores
+
+
+if __name__ == "__main__":
+    print("kind", *BUILDERS, sep=" | ")
+    for kind in KINDS:
+        print(kind, *(f"{f1:.2f}" for f1 in scores_on(kind, range(10, 20)).values()), sep=" | ")

@@ -44,14 +44,16 @@ def nest(relations: Relations, words: Sequence[Sequence[str]]) -> np.ndarray:
 class _Nesting:
     def __init__(self, relations: Relations) -> None:
         related, discount = relations.similarity, relations.mass.clip(min=1e-9) ** _DISCOUNT
-        surprise, excess = _beyond_chance(relations)
-        # The root makes many modest links count for more than a few strong ones.
+        # A tag on nearly every document cannot exceed chance, yet it is the broadest of all.
+        surprise, excess = _beyond_chance(relations, _MOST_CHANCE)
+        # The square root makes many modest links count for more than a few strong ones.
         breadth = np.bincount(related.columns, np.sqrt(excess), relations.size) / discount
         self.order = np.lexsort((-relations.users, -breadth)).astype(np.int32)
         self.paths: dict[int, tuple[int, ...]] = {ROOT: ()}
 
         places = positions(self.order, relations.size)
         shortfall = (surprise - _SIGNIFICANT).clip(max=0)
+        excess += _beyond_chance(relations, 1)[1]  # As a parent, that tag gets half the credit.
         strengths = np.where(excess > 0, excess / discount[related.columns], shortfall)
         is_broader = places[related.columns] < places[related.owners]
         self._links = related._replace(values=strengths).where(is_broader)
@@ -84,11 +86,10 @@ class _Nesting:
         return True
 
 
-def _beyond_chance(relations: Relations) -> tuple[np.ndarray, np.ndarray]:
+def _beyond_chance(relations: Relations, most_chance: float) -> tuple[np.ndarray, np.ndarray]:
     """Each relation's z-score, and its affinity beyond chance where that is significant."""
-    # A tag on nearly every document cannot exceed chance, yet it is the broadest of all.
     explained = relations.chance_shared / relations.users[relations.similarity.owners]
-    leniency = _MOST_CHANCE / explained.clip(min=_MOST_CHANCE)
+    leniency = most_chance / explained.clip(min=most_chance)
     expected = relations.chance_shared * leniency
     surprise = 2 * (np.sqrt(relations.shared + 3 / 8) - np.sqrt(expected + 3 / 8))  # Anscombe
     excess = (relations.affinity - relations.chance_affinity * leniency).clip(min=0)
