@@ -145,14 +145,11 @@ class Browser:
         model = np.fromiter(suggested, np.int32), np.array([s.score for s in suggested.values()])
         candidates = self._recommender.candidates(entered, mentions, model)
         tags, values = scores = candidates.scored(blend)
-        found = [
-            Suggestion(
-                self._names[tags[place]],
-                float(values[place]),
-                _strongest(self._evidence(candidates, place, blend, suggested.get(tags[place]))),
-            )
-            for place in best(scores, top, without=self._blocked)
-        ]
+        found = []
+        for place in best(scores, top, without=self._blocked):
+            tag = int(tags[place])
+            evidence = _strongest(self._evidence(candidates, place, blend, suggested.get(tag)))
+            found.append(Suggestion(self._names[tag], float(values[place]), evidence))
         if found or method != "default":
             return found
         return self._by_blend("tree", entered, text, top)  # The text may still name a tag.

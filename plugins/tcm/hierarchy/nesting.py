@@ -3,6 +3,7 @@
 docs/hierarchy.md gives the reason for each step.
 """
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
@@ -15,12 +16,12 @@ from tcm.rows import Rows, positions
 
 DEEPEST = 8
 _ALWAYS_ROOM_FOR = 30  # children, however few the tags
-_SIGNIFICANT = 1.5  # standard deviations above chance
+_SIGNIFICANT = 1.65  # standard deviations above chance: a one-sided test at 5%
 _MOST_CHANCE = 0.3  # the share of a tag's documents that chance may explain
 _DISCOUNT = 0.25  # the power of a tag's mass by which mere commonness is taken out
+_OWN_LINK = 0.5  # of a tag's mass counts as a link, so frequency decides where links are few
 _PARENT_SHARE = 0.5  # of the inclusion that a tag's children usually have in it
 _ANCESTOR_SHARE = 0.25
-_DOUBT = 2  # standard deviations by which a count may have been unlucky
 
 
 def nest(relations: Relations, words: Sequence[Sequence[str]]) -> np.ndarray:
@@ -47,7 +48,8 @@ class _Nesting:
         # A tag on nearly every document cannot exceed chance, yet it is the broadest of all.
         surprise, excess = _beyond_chance(relations, _MOST_CHANCE)
         # The square root makes many modest links count for more than a few strong ones.
-        breadth = np.bincount(related.columns, np.sqrt(excess), relations.size) / discount
+        support = np.bincount(related.columns, np.sqrt(excess), relations.size)
+        breadth = (support + np.sqrt(_OWN_LINK * relations.mass)) / discount
         self.order = np.lexsort((-relations.users, -breadth)).astype(np.int32)
         self.paths: dict[int, tuple[int, ...]] = {ROOT: ()}
 
@@ -80,8 +82,8 @@ class _Nesting:
         likeness = min(users[tag] / users[parent], breadth[tag] / breadth[parent])
         for above in self.paths[parent]:
             share = max(likeness, _PARENT_SHARE) if above == parent else _ANCESTOR_SHARE
-            met = shared.get(above, 0)
-            if met + _DOUBT * (met + 1) ** 0.5 < share * self._usual[above] * users[tag]:
+            at_most = (math.sqrt(shared.get(above, 0) + 1) + 1) ** 2  # Poisson, at about 97.5%
+            if at_most < share * self._usual[above] * users[tag]:
                 return False
         return True
 
