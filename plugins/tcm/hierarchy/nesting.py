@@ -3,7 +3,6 @@
 docs/hierarchy.md gives the reason for each step.
 """
 
-import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
@@ -22,6 +21,7 @@ _DISCOUNT = 0.25  # the power of a tag's mass by which mere commonness is taken 
 _OWN_LINK = 0.5  # of a tag's mass counts as a link, so frequency decides where links are few
 _PARENT_SHARE = 0.5  # of the inclusion that a tag's children usually have in it
 _ANCESTOR_SHARE = 0.25
+_DOUBT = 2  # standard deviations by which a count may have been unlucky
 
 
 def nest(relations: Relations, words: Sequence[Sequence[str]]) -> np.ndarray:
@@ -78,12 +78,14 @@ class _Nesting:
     def _includes(self, parent: int, tag: int, shared: dict[int, float]) -> bool:
         """Whether `tag` meets `parent`, and each tag above that, about as their children do."""
         users, breadth = self._users, self._breadth
-        # A tag nearly as common and as broad as the other may be its peer, so it must prove more.
-        likeness = min(users[tag] / users[parent], breadth[tag] / breadth[parent])
+        # A tag nearly as common and as broad as the parent may be its peer, so it must prove more.
+        # A far smaller one simply follows it.
+        standing = min(users[tag] / users[parent], breadth[tag] / breadth[parent])
+        parent_share, ancestor_share = max(standing, _PARENT_SHARE), min(standing, _ANCESTOR_SHARE)
         for above in self.paths[parent]:
-            share = max(likeness, _PARENT_SHARE) if above == parent else _ANCESTOR_SHARE
-            at_most = (math.sqrt(shared.get(above, 0) + 1) + 1) ** 2  # Poisson, at about 97.5%
-            if at_most < share * self._usual[above] * users[tag]:
+            share = parent_share if above == parent else ancestor_share
+            met = shared.get(above, 0)
+            if met + _DOUBT * (met + 1) ** 0.5 < share * self._usual[above] * users[tag]:
                 return False
         return True
 
