@@ -31,9 +31,10 @@ def nest(relations: Relations, words: Sequence[Sequence[str]]) -> np.ndarray:
     children: Counter[int] = Counter()
     parents = np.empty(relations.size, np.int32)
     for tag, named in zip(nesting.order.tolist(), heads(words, nesting.order), strict=True):
+        is_top_crowded = children[ROOT] >= max(relations.size**0.5, _ALWAYS_ROOM_FOR)
         with_room = (
             parent
-            for parent in nesting.choices(tag, named)
+            for parent in nesting.choices(tag, named, is_top_crowded)
             if len(nesting.paths[parent]) < DEEPEST and children[parent] < most_children
         )
         parents[tag] = parent = next(with_room, ROOT)
@@ -64,14 +65,16 @@ class _Nesting:
         self._users = relations.users.tolist()
         self._breadth = breadth.tolist()
 
-    def choices(self, tag: int, named: list[int]) -> Iterator[int]:
+    def choices(self, tag: int, named: list[int], is_top_crowded: bool) -> Iterator[int]:
         """Parents for `tag`, the best first. Those after the root are for when it is full."""
         shared = dict(zip(*(part.tolist() for part in self._shared.row(tag)), strict=True))
         yield from (head for head in named if head in shared)
         broader, strengths = self._links.row(tag)
         ranked = broader[falling(strengths)].tolist()
-        significant = ranked[: np.count_nonzero(strengths > 0)]
-        yield from (parent for parent in significant if self._includes(parent, tag, shared))
+        strong = ranked[: np.count_nonzero(strengths > strengths.max(initial=0) / 2)]
+        yield from (parent for parent in strong if self._includes(parent, tag, shared))
+        if is_top_crowded:
+            yield from strong
         yield ROOT
         yield from ranked
 
