@@ -1,1 +1,11 @@
-"""Great Expectations suites and the gate that runs them."""
+"""Great Expectations checks, and the gate that runs them."""
+
+import gc
+from importlib import import_module
+
+# Every gate's process pays for this import, and a third of it would go on looking for garbage.
+gc.disable()
+try:
+    import_module("great_expectations")
+finally:
+    gc.enable()

@@ -1,0 +1,82 @@
+"""The gates between the stages. One that fails stops the run, and nothing is published."""
+
+import json
+from pathlib import Path
+
+import pandas as pd
+
+from tcm import storage
+from tcm.corpus.corpus import Corpus
+from tcm.corpus.filter import MERGED_TABLES
+from tcm.corpus.split import Weights
+from tcm.database import attach, connect
+from tcm.pipeline.run import Run, Summary
+from tcm.quality.gate import enforce
+from tcm.quality.learning import model_checks, weight_checks
+from tcm.quality.results import metric_checks, suggestion_checks, tree_checks
+from tcm.quality.tables import dump_checks, filter_checks, merged_checks
+from tcm.settings import Settings
+
+
+def gate_dump(ingested: Path, settings: Settings) -> Summary:
+    """Check that a dump's rows add up, and that few were rejected."""
+    report = json.loads((ingested / "report.json").read_text("utf-8"))
+    return enforce(f"the dump {report['dump']}", dump_checks(report, settings))
+
+
+def gate_tables(run: Run, out: Path) -> Summary:
+    """Check the merged tables' keys and references."""
+    with connect(run.settings, out) as connection:
+        attach(connection, run.output("merge"), *MERGED_TABLES)
+        return enforce("the merged tables", merged_checks(connection))
+
+
+def gate_filter(run: Run, out: Path) -> Summary:
+    """Check the filter's promises against the merged tables: profiles, tags a user, users a tag."""
+    required = run.summary("filter_users")["required_sources"]
+    with connect(run.settings, out) as connection:
+        attach(connection, run.output("merge"), *MERGED_TABLES)
+        attach(connection, run.output("filter_users"), "kept_users", "kept_tags")
+        return enforce("what the filter kept", filter_checks(connection, required, run.settings))
+
+
+def gate_weights(run: Run, out: Path) -> Summary:
+    """Check that each user's weights in each source are finite and sum to 1."""
+    corpus = storage.load(run.output("filter_users") / "release" / "model" / "corpus", Corpus)
+    folder, names = run.output("weigh_sources"), run.summary("weigh_sources")["sources"]
+    sources = {name: storage.load(folder / name, Weights) for name in names}
+    return enforce("the sources' weights", weight_checks(sources, corpus))
+
+
+def gate_model(run: Run, out: Path) -> Summary:
+    """Check that training conserved each tag's count, and that Pr(s) is a distribution."""
+    counts = pd.read_parquet(run.output("train") / "counts.parquet")
+    kept_tags = pd.read_parquet(run.output("filter_users") / "kept_tags.parquet")
+    source_weights = run.summary("validate_sources")["source_weights"]
+    return enforce("the model", model_checks(counts, kept_tags, source_weights))
+
+
+def gate_suggestions(run: Run, out: Path) -> Summary:
+    """Check ranks and scores, and that no tag is unknown, blocked, repeated or the user's own."""
+    with connect(run.settings, out) as connection:
+        attach(connection, run.output("merge"), "users", "tags")
+        attach(connection, run.output("filter_users"), "kept_tags")
+        attach(connection, run.output("collect_suggestions") / "release", "suggestions")
+        return enforce("the suggestions", suggestion_checks(connection, run.settings))
+
+
+def gate_tree(run: Run, out: Path) -> Summary:
+    """Check that the tree holds each kept tag once, with no missing parent and no cycle."""
+    with connect(run.settings, out) as connection:
+        attach(connection, run.output("filter_users"), "kept_tags")
+        attach(connection, run.output("build_tree") / "release", "hierarchy")
+        return enforce("the tree", tree_checks(connection))
+
+
+def gate_metrics(run: Run, out: Path) -> Summary:
+    """Check that the figures are whole and in range, and hold the model against the commonest tags.
+
+    A model that is clearly worse is refused. With `model=tcm` that is only a notice.
+    """
+    metrics = pd.read_parquet(run.output("summarise") / "release" / "metrics.parquet")
+    return enforce("the model's accuracy", *metric_checks(metrics, run.settings))

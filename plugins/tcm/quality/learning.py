@@ -1,0 +1,70 @@
+"""Checks of what is learned from: the sources' weights, and the counts that training leaves."""
+
+import numpy as np
+import pandas as pd
+
+from tcm.corpus.corpus import Corpus
+from tcm.corpus.split import Weights
+from tcm.quality.checks import Check, equal, none_of, within
+
+_TOLERANCE = 1e-3  # Weights are float32, and a user may have many thousands.
+
+
+def weight_checks(sources: dict[str, Weights], corpus: Corpus) -> list[Check]:
+    shapes = pd.DataFrame(
+        [(name, w.rows.height, len(corpus.eligible)) for name, w in sources.items()],
+        columns=["source", "rows", "eligible_users"],
+    )
+    checks = [
+        equal("Each source has a row for each eligible user", shapes, "rows", "eligible_users")
+    ]
+    for name, weights in sources.items():
+        if weights.rows.height == len(corpus.eligible):
+            checks += _source_checks(name, weights, corpus)
+    return checks
+
+
+def _source_checks(source: str, weights: Weights, corpus: Corpus) -> list[Check]:
+    rows = weights.rows
+    filled = np.flatnonzero(rows.lengths)
+    starts = rows.starts[filled]
+    users = pd.DataFrame(
+        {
+            "sum": np.add.reduceat(rows.values, starts),
+            "lowest_weight": np.minimum.reduceat(rows.values, starts),
+            # Read without a sign, a negative number is past any end.
+            "last_correspondence": np.maximum.reduceat(rows.columns.view(np.uint32), starts),
+        }
+    )
+    users.insert(0, "user_id", corpus.user_ids.to_arrow().take(corpus.eligible[filled]).to_pandas())
+    is_scaled = ((users["sum"] - 1).abs() <= _TOLERANCE) & (users.lowest_weight >= 0)
+    is_known = users.last_correspondence < weights.lexicon.size
+    return [
+        none_of(
+            f"{source}: each user's weights are finite, not negative, and sum to 1",
+            users[~is_scaled],
+        ),
+        none_of(f"{source}: each weight is of a known correspondence", users[~is_known]),
+    ]
+
+
+def model_checks(
+    counts: pd.DataFrame, kept_tags: pd.DataFrame, source_weights: dict[str, float]
+) -> list[Check]:
+    """`counts` has each tag's occurrences, and how many of them training assigned."""
+    drift = (counts.assigned - counts.occurrences).abs() / counts.occurrences
+    totals = pd.DataFrame([{"trained_on": counts.occurrences.sum(), "kept": kept_tags.users.sum()}])
+    weights = pd.DataFrame([{**source_weights, "sum": np.sum([*source_weights.values()])}])
+    return [
+        equal(
+            "Training saw each tag occurrence that the filter kept", totals, "trained_on", "kept"
+        ),
+        within(
+            "Training conserves each tag's count",
+            counts.assign(drift=drift),
+            "drift",
+            high=_TOLERANCE,
+        ),
+        within("Each Pr(s) is a probability", weights, *source_weights, low=0, high=1),
+        within("Pr(s) sums to 1", weights, "sum", low=1 - _TOLERANCE, high=1 + _TOLERANCE),
+    ]
