@@ -1,5 +1,6 @@
 """Every path of a workspace, and the atomic writes that keep each of them whole or absent."""
 
+import fcntl
 import json
 import os
 import shutil
@@ -7,7 +8,7 @@ import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from tcm.errors import TcmError
 
@@ -27,38 +28,73 @@ class Workspace:
         self.deleted_users = self.root / "deleted_users"
         self.runs = self.root / "runs"
         self.releases = self.root / "releases"  # named so that they sort from oldest to newest
-        self.current = self.root / "current"  # a link to a release, and so is `held`
-        self.held = self.root / "held"
+        self.current = self.root / "current"  # a link to one of `releases`
+        self.held = self.root / "held"  # a release that waits for `tcm accept`
         self.comparisons = self.root / "comparisons"
         self.comparison = self.root / "comparison"  # a link to the latest of `comparisons`
         self.judgements = self.root / "judgements"
-        self.locks = self.root / "locks"
+        self.logs = self.root / "logs"
         self.airflow = self.root / "airflow"
+        self.passwords = self.airflow / "passwords.json"
 
     def create(self) -> None:
-        """Make the workspace, for its owner alone, unless it is there."""
+        """Make the workspace's folders, for their owner alone."""
+        folders = (
+            self.inbox, self.ingested, self.deleted_users, self.runs, self.releases,
+            self.comparisons, self.logs,
+        )  # fmt: skip
         try:
             self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
-            if not self.locks.is_dir():
+            # A folder that holds other things too, such as `.`, is not ours to close.
+            if set(self.root.iterdir()) <= {self.settings_file, self.inbox}:
                 self.root.chmod(0o700)
-            for folder in (self.inbox, self.locks):
+            for folder in folders:
                 folder.mkdir(mode=0o700, exist_ok=True)
         except OSError as error:
             raise TcmError(
                 f"{self.root} cannot be a workspace: {error.strerror}. Choose another --workspace."
             ) from error
 
+    def locked(self) -> IO[bytes]:
+        """The turn to change the ledger, the releases or what is kept."""
+        if not self.root.is_dir():
+            raise TcmError(f"There is no workspace at {self.root}. Name yours with --workspace.")
+        return lock(self.root / ".lock")
+
+
+def lock(file: Path, *, wait: bool = True) -> IO[bytes]:
+    """`file`, held by nobody else until it is closed or this process ends."""
+    stream = file.open("ab")
+    try:
+        fcntl.flock(stream, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+    except BlockingIOError:
+        stream.close()
+        raise
+    return stream
+
+
+def pin(file: Path) -> IO[bytes]:
+    """Keep retention off a release (by its manifest) or a run (by its plan) until closed."""
+    stream = file.open("rb")
+    fcntl.flock(stream, fcntl.LOCK_SH)
+    return stream
+
 
 def partial_name(target: Path) -> Path:
     """A hidden, unused name beside `target`, to write under until the content is whole."""
-    return target.with_name(f"{PARTIAL}{target.name}-{uuid.uuid4().hex[:8]}")
+    return target.with_name(f"{PARTIAL}{target.name}.{uuid.uuid4().hex[:8]}")
 
 
 @contextmanager
 def atomic_folder(target: Path) -> Iterator[Path]:
-    """An empty folder that takes the place of `target` if the block succeeds."""
+    """An empty folder that takes the place of `target` if the block succeeds.
+
+    One writer at a time: it clears away what a killed one left.
+    """
+    for leftover in target.parent.glob(f"{PARTIAL}{target.name}.*"):
+        shutil.rmtree(leftover, ignore_errors=True)
     partial = partial_name(target)
-    partial.mkdir(parents=True)
+    partial.mkdir(mode=0o700, parents=True)
     try:
         yield partial
         remove_folder(target)

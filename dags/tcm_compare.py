@@ -1,0 +1,39 @@
+"""### Compare the methods
+
+Runs TCM, its single sources and the baselines on the same folds of the current release's data,
+with that release's settings, and tests the differences. The metrics and their report become the
+workspace's `comparison/`. No release waits for it.
+"""
+
+from airflow.sdk import CronTriggerTimetable, TaskGroup, chain, dag
+
+from tcm.runtime.tasks import dag_options, plan, stage, workspace_settings
+
+cron = workspace_settings().compare_schedule
+options = dag_options()
+# A build's tasks go first in the pool.
+options["default_args"] |= {"weight_rule": "absolute", "priority_weight": 0}
+
+
+@dag(
+    description="Compare TCM with the baselines",
+    doc_md=__doc__,
+    schedule=CronTriggerTimetable(cron, timezone="UTC", run_immediately=False) if cron else None,
+    **options,
+)
+def tcm_compare() -> None:
+    run = plan("compare", "Take the current release as the data to compare the methods on.")
+
+    with TaskGroup("methods", prefix_group_id=False, tooltip="One task a method and fold"):
+        jobs = stage("comparison.plan_comparison", run, spreads="jobs")
+        compared = stage("comparison.compare_method", run, each=jobs)
+
+    chain(
+        compared,
+        stage("comparison.summarise_comparison", run),
+        stage("report.comparison_report", run, reuse=False),
+        stage("publish.publish_comparison", run, reuse=False),
+    )
+
+
+tcm_compare()

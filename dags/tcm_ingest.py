@@ -1,0 +1,65 @@
+"""### Take in new dumps
+
+Looks in the workspace's `inbox/` for folders that hold a `_SUCCESS` file and are not yet on the
+ledger. Each is read into clean tables and checked, and then **tcm_build** starts.
+
+A dump that is refused, or left unfinished, fails `report_problems` once and blocks no other.
+To build from a folder elsewhere, trigger this DAG with its path in `dumps`.
+"""
+
+from airflow.sdk import TaskGroup, chain, dag, get_current_context, task
+from airflow.sdk.exceptions import AirflowSkipException
+
+from tcm.pipeline.run import Run
+from tcm.runtime.form import trigger_form
+from tcm.runtime.tasks import INGESTED, dag_options, plan, stage, workspace_settings
+from tcm.workspace import Workspace
+
+settings = workspace_settings()
+
+
+@task
+def list_dumps(run: str) -> list[int]:
+    """Give each dump that was found tasks of its own."""
+    return list(range(len(Run.open(Workspace().runs / run).plan["dumps"])))
+
+
+@task(outlets=[INGESTED])
+def start_build(run: str) -> None:
+    """Emit the Asset that starts **tcm_build**, unless there is nothing new to build."""
+    ingestion = Run.open(Workspace().runs / run)
+    if not ingestion.summary("record_dumps")["build"]:
+        raise AirflowSkipException("There is no new data to build from.")
+    event = get_current_context()["outlet_events"][INGESTED]
+    event.extra = {key: ingestion.plan[key] for key in ("request", "time")}
+
+
+@dag(
+    description="Read and check new dumps, then start a build",
+    doc_md=__doc__,
+    schedule=settings.ingest_schedule or None,
+    params=trigger_form(
+        settings, "Folders to read and build from, one a line. Leave it empty for the inbox."
+    ),
+    **dag_options(),
+)
+def tcm_ingest() -> None:
+    run = plan("ingest", "Find the finished dumps that are new, and freeze the run's settings.")
+    dumps = list_dumps(run)
+
+    # `report_problems` notifies for these two, once for all the dumps.
+    each_dump = {"each": dumps, "reuse": False, "on_failure_callback": []}
+    with TaskGroup("each_dump", prefix_group_id=False, tooltip="Read and check each dump"):
+        read = stage("ingest.read_dump", run, wide=True, **each_dump)
+        checked = stage("ingest.gate_dump", run, trigger_rule="all_done", **each_dump)
+
+    recorded = stage("ingest.record_dumps", run, reuse=False, trigger_rule="all_done")
+    chain(
+        read,
+        checked,
+        recorded,
+        [start_build(run), stage("ingest.report_problems", run, reuse=False)],
+    )
+
+
+tcm_ingest()

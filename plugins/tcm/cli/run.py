@@ -1,0 +1,58 @@
+"""Ingest dumps and build a release, through Airflow with no server."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import Any
+
+from tcm.errors import TcmError
+from tcm.settings import parse_assignments, read_settings
+from tcm.workspace import Workspace
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "dumps", nargs="*", type=Path, metavar="DUMP",
+        help="a folder of tables; later ones win (default: the inbox and the ledger)",
+    )  # fmt: skip
+    parser.add_argument(
+        "--set", action="append", default=[], metavar="KEY=VALUE",
+        help="change a setting for this run",
+    )  # fmt: skip
+
+
+def main(arguments: Namespace) -> None:
+    from tcm.cli.summary import print_release
+    from tcm.pipeline.run import Run
+    from tcm.runtime.foreground import foreground
+
+    workspace = Workspace(arguments.workspace)
+    conf = _checked_request(arguments, workspace)
+    with foreground(workspace) as airflow:
+        ingestion = airflow.run("tcm_ingest", conf)
+        # A bad dump in the inbox does not block the good ones.
+        if arguments.dumps or not ingestion.folder:
+            ingestion.finished()
+        build = airflow.run("tcm_build", conf)
+    if not build.error:
+        print_release(Run.open(build.finished()))
+    if errors := [outcome.error for outcome in (ingestion, build) if outcome.error]:
+        raise TcmError("\n".join(errors))
+
+
+def _checked_request(arguments: Namespace, workspace: Workspace) -> dict[str, Any]:
+    """Mistakes that are plain to see are refused before Airflow starts."""
+    changes = parse_assignments(arguments.set)
+    read_settings(workspace.settings_file)
+    if changes.get("known_tree"):
+        changes["known_tree"] = str(Path(changes["known_tree"]).expanduser().resolve())
+    dumps = [dump.resolve() for dump in arguments.dumps]
+    for dump in dumps:
+        if not dump.is_dir():
+            raise TcmError(
+                f"{dump} is not a folder. A dump is a folder of tables, such as users.csv."
+            )
+        if workspace.root.is_relative_to(dump):
+            raise TcmError(
+                f"The workspace would be inside the dump {dump}. Choose another --workspace."
+            )
+    return {"dumps": [str(dump) for dump in dumps], **changes}

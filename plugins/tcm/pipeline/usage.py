@@ -1,0 +1,46 @@
+"""A stage's time and memory: measuring them, and handing the memory back afterwards."""
+
+import ctypes
+import gc
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import psutil
+import pyarrow as pa
+
+_MEGABYTE = 2**20
+_SAMPLE_SECONDS = 0.02
+_WORTH_RETURNING_MB = 1024
+
+
+@contextmanager
+def measured() -> Iterator[dict[str, float]]:
+    """After the block, the dict holds its `seconds` and the process's `peak_mb` during it."""
+    process, done = psutil.Process(), threading.Event()
+    peak = process.memory_info().rss
+
+    def watch() -> None:
+        nonlocal peak
+        while not done.wait(_SAMPLE_SECONDS):
+            peak = max(peak, process.memory_info().rss)
+
+    usage: dict[str, float] = {}
+    threading.Thread(target=watch, daemon=True).start()
+    start = time.perf_counter()
+    try:
+        yield usage
+    finally:
+        done.set()
+    usage.update(seconds=round(time.perf_counter() - start, 3), peak_mb=peak // _MEGABYTE)
+    if usage["peak_mb"] > _WORTH_RETURNING_MB:
+        _return_memory()
+
+
+def _return_memory() -> None:
+    """`tcm run` has one process for all stages, and allocators keep what they once had."""
+    gc.collect()
+    pa.default_memory_pool().release_unused()
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):  # Only glibc has it.
+        trim(0)

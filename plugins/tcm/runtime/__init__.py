@@ -1,0 +1,1 @@
+"""Where the pipeline meets Airflow: tasks, forms and notices, and starting Airflow itself."""
