@@ -1,0 +1,189 @@
+"""From the cells that were read to a table's rows: repairs, rejections and refusals."""
+
+import ast
+import json
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from tcm.dumps import limits
+from tcm.dumps.formats import COLUMNS, EMPTY, NEEDED, URL_AUTHOR, Feed
+from tcm.dumps.readers.sheet import key_of
+from tcm.dumps.readers.streams import DAMAGE
+from tcm.dumps.text import fold_tag
+from tcm.errors import TcmError
+
+PLACE = ("position", "file", "line")
+DAMAGED = "damaged bytes; if many rows have them, set encoding"
+BAD_COUNT = "count is not a whole number from 1"
+
+# `="007"` from a spreadsheet, MongoDB's typed values, and `7.0` from a column of floats.
+_WRAPPED_ID = r'^(?:="(.*)"|\{"\$(?:numberLong|numberInt|oid)": ?"(.*)"\}|(\d{1,15})\.0)$'
+_ROUNDED_ID = r"^(?:\d[.,]\d+[eE]\+?\d\d|\d[eE]\+\d\d|\d{16,}\.0+)$"
+_SPREADSHEET_DIGITS = 15
+_TELLING_ZEROS = 6  # so many final zeros are a one-in-a-million chance
+_URL_AUTHOR = r"^(?:[a-z]+:)?(?://)?[^/]*/(\d+)/.*$|^.*$"
+_NOT_OWN_WORDS = (
+    r"(?s)^(?:转发理由[:：])?\s*(?:转发微博\s*(?:$|//.*|原始用户[:：].*))?"
+    r"|(?://\s*(?:<a [^>]*>)?@|(?:^|\n)原始用户[:：]).*"
+)
+_JOINED_TAGS = re.compile("[,;，；、]")
+_LISTED_TAGS = re.compile(r"""\[\s*(?:["'{\d-].*|null.*)?\]""", re.DOTALL)
+
+
+def rows_of(feed: Feed, cells: pa.Table, *, is_crawler: bool) -> pa.Table:
+    """The feed's columns, repaired, with `reason` set where a row is rejected."""
+    columns = {name: _found(cells, feed.sources.get(name, "")) for name in COLUMNS[feed.table]}
+    for name, column in columns.items():
+        _refuse_long_fields(cells, column)
+        if name.endswith("_id"):
+            columns[name] = _ids(cells, name, column)
+    if is_crawler and "text" in columns:
+        columns["text"] = pc.replace_substring_regex(columns["text"], _NOT_OWN_WORDS, "")
+    if "count" in columns:
+        columns["count"] = _counts(columns["count"])
+    reason = _reasons(feed.table, columns)
+    secondary = pa.repeat(feed.secondary, len(cells))
+    place = {name: cells[name] for name in PLACE}
+    return pa.table({**place, **columns, "secondary": secondary, "reason": reason})
+
+
+def tag_rows(rows: pa.Table) -> pa.Table:
+    """One row for each tag in `tag` and `tags`, and one with no tag for each empty `tags`."""
+    is_set = rows["tags"].is_valid()
+    sets, singles = rows.filter(is_set), rows.filter(pc.invert(is_set))
+    lists = pa.array(map(_tags_in, sets["tags"].to_pylist()), pa.list_(pa.string()), size=len(sets))
+    tables = [_unnested(sets, lists, whole_set=True)]
+    if "tag" in rows.column_names:
+        lists = pc.split_pattern(singles["tag"].combine_chunks(), "，")
+        split = _unnested(singles, lists, whole_set=False)
+        tables.append(split.filter(split["tag"].is_valid()))
+    return pa.concat_tables(tables)
+
+
+def _found(cells: pa.Table, sources: str) -> pa.Array:
+    """The first source that has a value; else '' if any is there."""
+    found = [_source(cells, name) for name in sources.split("|")]
+    return pc.coalesce(*map(_or_null, found[:-1]), found[-1], *found[:-1])
+
+
+def _source(cells: pa.Table, name: str) -> pa.Array:
+    if name in ("", EMPTY):
+        return pa.repeat(pa.scalar("" if name else None, pa.string()), len(cells))
+    if name == URL_AUTHOR:
+        return pc.replace_substring_regex(_source(cells, "url"), _URL_AUTHOR, r"\1")
+    return cells[f"cell {key_of(name)}"].combine_chunks()
+
+
+def _or_null(column: pa.Array) -> pa.Array:
+    return pc.if_else(pc.equal(column, ""), None, column)
+
+
+def _refuse_long_fields(cells: pa.Table, column: pa.Array) -> None:
+    if (pc.max(pc.binary_length(column)).as_py() or 0) > limits.FIELD_CHARACTERS:
+        for row in _first(cells, pc.greater(pc.utf8_length(column), limits.FIELD_CHARACTERS)):
+            raise TcmError(f"{row['file']}: {limits.field_too_long(row['line'])}")
+
+
+def _first(rows: pa.Table, mask: pa.Array) -> list[dict[str, Any]]:
+    return rows.filter(mask).slice(0, 1).to_pylist()
+
+
+def _ids(cells: pa.Table, name: str, ids: pa.Array) -> pa.Array:
+    if not pc.all(pc.ascii_is_decimal(ids), min_count=0).as_py():
+        ids = pc.replace_substring_regex(pc.utf8_trim_whitespace(ids), _WRAPPED_ID, r"\1\2\3")
+        rounded = pc.match_substring_regex(ids, _ROUNDED_ID)
+        _refuse_rounded(name, _first(cells.select(PLACE).append_column("id", ids), rounded))
+    is_long = pc.greater(pc.binary_length(ids), _SPREADSHEET_DIGITS)
+    if pc.any(is_long).as_py():
+        _refuse_rounded(name, _zeroed(cells.select(PLACE).append_column("id", ids).filter(is_long)))
+    return _or_null(ids)
+
+
+def _zeroed(rows: pa.Table) -> list[dict[str, Any]]:
+    """A row from a file whose long ids all end in zeros where a spreadsheet's precision ends."""
+    is_zeroed = pc.match_substring_regex(rows["id"], rf"^\d{{{_SPREADSHEET_DIGITS}}}0+$")
+    sound_files = rows["file"].filter(pc.invert(is_zeroed)).unique()
+    suspects = rows.filter(pc.invert(pc.is_in(rows["file"], sound_files)))
+    for file in suspects["file"].unique():
+        is_here = pc.equal(suspects["file"], file)
+        ids = suspects["id"].filter(is_here).unique().to_pylist()
+        if sum(len(id_) - _SPREADSHEET_DIGITS for id_ in ids) >= _TELLING_ZEROS:
+            return _first(suspects, is_here)
+    return []
+
+
+def _refuse_rounded(name: str, rows: list[dict[str, Any]]) -> None:
+    for row in rows:
+        raise TcmError(
+            f"{row['file']}: line {row['line']} has the {name} {row['id']}. A spreadsheet, or a "
+            "column of floats, has rounded the ids, and their last digits are lost. "
+            "Export the file again from its source, with ids as text."
+        )
+
+
+def _counts(texts: pa.Array) -> pa.Array:
+    """1 where there is none, and null where it is no count."""
+    texts = _or_null(pc.utf8_trim_whitespace(texts)).fill_null("1")
+    found = pc.extract_regex(texts, r"^\+?0*(?P<count>[1-9]\d{0,14})(?:[.,]00?)?$")
+    return pc.struct_field(found, "count").cast(pa.int64())
+
+
+def _reasons(table: str, columns: Mapping[str, pa.Array]) -> pa.Array:
+    faults = {}
+    for need in NEEDED[table]:
+        names = need.split("|")
+        found = [_tag_or_null(columns[n]) if n == "tag" else columns[n] for n in names]
+        faults[f"no {names[0]}"] = pc.coalesce(*found).is_null()
+        if need.endswith("_id"):
+            is_nested = pc.or_(pc.starts_with(found[0], "{"), pc.starts_with(found[0], "["))
+            faults[f"{need} is a list or an object"] = is_nested
+    if "count" in columns:
+        faults[BAD_COUNT] = columns["count"].is_null()
+    damage = [_has_damage(column) for name, column in columns.items() if name != "count"]
+    faults[DAMAGED] = pc.max_element_wise(*damage).cast(pa.bool_())
+    return pc.case_when(pc.make_struct(*faults.values(), field_names=list(faults)), *faults)
+
+
+def _has_damage(column: pa.Array) -> pa.Array:
+    return pc.match_substring_regex(column, DAMAGE).cast(pa.int8())
+
+
+def _tag_or_null(column: pa.Array) -> pa.Array:
+    cells = column.dictionary_encode()
+    tags = [fold_tag(cell.replace("，", "")) or None for cell in cells.dictionary.to_pylist()]
+    return pa.array(tags, pa.string()).take(cells.indices)
+
+
+def _tags_in(cell: str) -> list[str]:
+    """A list as JSON or Python writes it, or tags joined by commas or semicolons."""
+    if _LISTED_TAGS.fullmatch(cell := cell.strip()):
+        for parse in (json.loads, ast.literal_eval):
+            with suppress(ValueError, SyntaxError, RecursionError, MemoryError, TypeError):
+                return "，".join(map(_listed_tag, parse(cell))).split("，")
+    return _JOINED_TAGS.split(cell)
+
+
+def _listed_tag(item: Any) -> str:
+    if isinstance(item, dict):  # Weibo's API: {"<the tag's id>": "<tag>", "weight": 50}
+        item = next((value for key, value in item.items() if str(key).isdigit()), None)
+    return "" if item is None else str(item)
+
+
+def _unnested(rows: pa.Table, lists: pa.Array, *, whole_set: bool) -> pa.Table:
+    """Each distinct spelling is folded once. A blank one gives a null tag."""
+    spellings = pc.utf8_trim_whitespace(lists.flatten())
+    distinct = spellings.dictionary_encode()
+    tags = pa.array([fold_tag(tag) or None for tag in distinct.dictionary.to_pylist()], pa.string())
+    counts = rows["count"] if "count" in rows.column_names else pa.repeat(1, len(rows))
+    owners = rows.select(["position", "user_id"]).append_column("count", counts)
+    return (
+        owners.take(pc.list_parent_indices(lists))
+        .append_column("tag", tags.take(distinct.indices))
+        .append_column("spelling", spellings)
+        .append_column("whole_set", pa.repeat(whole_set, len(spellings)))
+    )

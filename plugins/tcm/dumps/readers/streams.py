@@ -1,0 +1,66 @@
+"""A file, compressed or not, as a stream of text."""
+
+import codecs
+import io
+import lzma
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import BinaryIO, TextIO
+
+import chardet
+import pyarrow as pa
+
+from tcm.dumps import limits
+from tcm.dumps.limits import FileError
+
+COMPRESSIONS = {".gz": "gzip", ".zst": "zstd", ".zstd": "zstd", ".bz2": "bz2", ".xz": "xz"}
+# Stands for bytes that do not decode. Unlike U+FFFD, it is never part of a text.
+DAMAGE = "\uffff"
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030")
+_SAMPLE_BYTES = 2048
+
+codecs.register_error("tcm-damage", lambda error: (DAMAGE, error.end))  # type: ignore[attr-defined]
+
+
+@contextmanager
+def open_bytes(file: Path) -> Iterator[BinaryIO]:
+    compression = COMPRESSIONS.get(file.suffix.lower())
+    with file.open("rb") as raw:
+        if compression is None:
+            yield raw
+            return
+        try:
+            yield lzma.open(raw) if compression == "xz" else pa.input_stream(raw, compression)
+        except (OSError, EOFError, lzma.LZMAError) as error:
+            raise FileError(
+                f"it is truncated or is no {compression} archive ({error}). Copy it again."
+            ) from error
+
+
+@contextmanager
+def open_text(file: Path, encoding: str) -> Iterator[TextIO]:
+    """The file's text, with every kind of line end as a line feed."""
+    with open_bytes(file) as stream:
+        name = _encoding_of(file) if encoding == "auto" else encoding
+        yield io.TextIOWrapper(stream, name, errors="tcm-damage")
+
+
+def blocks_of(text: TextIO, characters: int) -> Iterator[str]:
+    """Whole lines, about `characters` at a time, without byte-order marks."""
+    while block := text.read(characters):
+        rest = text.readline(limits.RECORD_CHARACTERS)
+        if len(rest) == limits.RECORD_CHARACTERS:
+            raise limits.record_too_long()
+        yield (block + rest).replace("\ufeff", "")
+
+
+def _encoding_of(file: Path) -> str:
+    with open_bytes(file) as stream:
+        # Plain ASCII reads alike in UTF-8 and GBK, so the sample is the first of anything else.
+        pieces = iter(partial(stream.read, _SAMPLE_BYTES), b"")
+        sample = next((piece for piece in pieces if not piece.isascii() or b"\0" in piece), b"")
+        sample += stream.read(_SAMPLE_BYTES)
+    found = chardet.detect(sample, include_encodings=_ENCODINGS, no_match_encoding="utf-8")
+    return found["encoding"] or "utf-8"
