@@ -29,7 +29,7 @@ def test_a_known_tree_is_read_however_it_was_saved(tmp_path, form):
 @pytest.mark.parametrize("content", [b"", b"child,father\na,b\n", b"tag,parent\na,\n", bytes(999)])
 def test_a_file_that_is_no_tree_is_refused(tmp_path, content):
     (tmp_path / "tree.csv").write_bytes(content)
-    with pytest.raises(TcmError, match="tag,parent"):
+    with pytest.raises(TcmError, match="Save it as CSV"):
         known.read(tmp_path / "tree.csv")
 
 

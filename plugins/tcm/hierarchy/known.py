@@ -4,23 +4,24 @@ import csv
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from charset_normalizer import from_bytes
-
+from tcm.dumps.readers.streams import DAMAGE, open_text
 from tcm.dumps.text import fold_tag
 from tcm.errors import TcmError
 from tcm.hierarchy.tree import ROOT, Tree
 
 Parents = Mapping[str, Iterable[str]]  # a known tree may give a tag several parents
-_ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
 
 
 def read(file: Path) -> Parents:
     """The folded tags of a CSV file that has the columns `tag` and `parent`."""
     if not file.is_file():
         raise TcmError(f"known_tree: there is no file {file}.")
-    text = from_bytes(file.read_bytes(), cp_isolation=_ENCODINGS).best()
+    with open_text(file, "auto") as stream:
+        text = stream.read()
+    if DAMAGE in text:
+        raise TcmError(f"known_tree: {file} is not text that can be read. Save it as CSV UTF-8.")
     for separator in ",;\t":
-        rows = csv.reader(str(text).splitlines(), delimiter=separator, skipinitialspace=True)
+        rows = csv.reader(text.splitlines(), delimiter=separator, skipinitialspace=True)
         try:
             if parents := _parents([*map(fold_tag, row)] for row in rows):
                 return parents
