@@ -1,6 +1,7 @@
 """Scoring a tree against one that the user knows to be right."""
 
 import csv
+import io
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
@@ -21,7 +22,7 @@ def read(file: Path) -> Parents:
     if DAMAGE in text:
         raise TcmError(f"known_tree: {file} is not text that can be read. Save it as CSV UTF-8.")
     for separator in ",;\t":
-        rows = csv.reader(text.splitlines(), delimiter=separator, skipinitialspace=True)
+        rows = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
         try:
             if parents := _parents([*map(fold_tag, row)] for row in rows):
                 return parents
