@@ -5,11 +5,10 @@ with that release's settings, and tests the differences. The metrics and their r
 workspace's `comparison/`. No release waits for it.
 """
 
-from airflow.sdk import CronTriggerTimetable, TaskGroup, chain, dag
+from airflow.sdk import TaskGroup, chain, dag
 
-from tcm.runtime.tasks import dag_options, plan, stage, workspace_settings
+from tcm.runtime.tasks import dag_options, plan, stage, timetable, workspace_settings
 
-cron = workspace_settings().compare_schedule
 options = dag_options()
 # A build's tasks go first in the pool.
 options["default_args"] |= {"weight_rule": "absolute", "priority_weight": 0}
@@ -18,7 +17,7 @@ options["default_args"] |= {"weight_rule": "absolute", "priority_weight": 0}
 @dag(
     description="Compare TCM with the baselines",
     doc_md=__doc__,
-    schedule=CronTriggerTimetable(cron, timezone="UTC", run_immediately=False) if cron else None,
+    schedule=timetable(workspace_settings().compare_schedule, at_once=False),
     **options,
 )
 def tcm_compare() -> None:

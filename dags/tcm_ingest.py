@@ -12,7 +12,7 @@ from airflow.sdk.exceptions import AirflowSkipException
 
 from tcm.pipeline.run import Run
 from tcm.runtime.form import trigger_form
-from tcm.runtime.tasks import INGESTED, dag_options, plan, stage, workspace_settings
+from tcm.runtime.tasks import INGESTED, dag_options, plan, stage, timetable, workspace_settings
 from tcm.workspace import Workspace
 
 settings = workspace_settings()
@@ -37,7 +37,7 @@ def start_build(run: str) -> None:
 @dag(
     description="Read and check new dumps, then start a build",
     doc_md=__doc__,
-    schedule=settings.ingest_schedule or None,
+    schedule=timetable(settings.ingest_schedule, at_once=True),
     params=trigger_form(
         settings, "Folders to read and build from, one a line. Leave it empty for the inbox."
     ),

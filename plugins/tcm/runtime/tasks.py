@@ -10,7 +10,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from airflow.sdk import Asset, XComArg, get_current_context, task
+from airflow.sdk import Asset, CronTriggerTimetable, XComArg, get_current_context, task
 from airflow.sdk.exceptions import AirflowFailException, AirflowSkipException
 
 import tcm.pipeline
@@ -33,6 +33,11 @@ def workspace_settings() -> Settings:
         return read_settings(Workspace().settings_file)
     except TcmError:
         return Settings()
+
+
+def timetable(cron: str, *, at_once: bool) -> CronTriggerTimetable | None:
+    """With `at_once`, a new workspace does not wait for the first tick."""
+    return CronTriggerTimetable(cron, timezone="UTC", run_immediately=at_once) if cron else None
 
 
 def dag_options() -> dict[str, Any]:
