@@ -1,9 +1,7 @@
 -- One row an edge. `listed` is false if it was only seen in the followee's list of fans.
-copy (
-    select
-        follower_id,
-        followee_id,
-        not bool_and(secondary) as listed
-    from staged_follows
-    group by follower_id, followee_id
-) to $file (format parquet)
+select
+    follower_id,
+    followee_id,
+    not bool_and(secondary) as listed
+from staged_follows
+group by follower_id, followee_id

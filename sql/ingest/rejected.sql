@@ -1,10 +1,8 @@
 -- One row a rejected row. Its content stays in the dump.
-copy (
-    select
-        table_name,
-        file,
-        line,
-        reason
-    from staged_rejected
-    order by file, line, reason
-) to $file (format parquet)
+select
+    table_name,
+    file,
+    line,
+    reason
+from staged_rejected
+order by file, line, reason

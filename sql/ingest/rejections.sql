@@ -1,10 +1,10 @@
 -- One row a table and reason, the commonest first, with the first row that it rejected.
 select
-    table_name as "table",
+    table_name,
     reason,
-    count(*) as "rows",
-    min(file) as file,
-    arg_min(line, (file, line)) as line
+    count(*) as row_count,
+    min(file) as first_file,
+    arg_min(line, (file, line)) as first_line
 from rejected
 group by table_name, reason
-order by count(*) desc, table_name asc, reason asc
+order by row_count desc, table_name asc, reason asc

@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Mapping, Sequence
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -56,7 +57,8 @@ def _print_report(report: Mapping[str, Any], ingested: Path) -> None:
     reasons = [f"{r['rows']:,} of {r['table']}: {r['reason']}" for r in report["rejections"]]
     _print_section("Reasons for rejection", reasons)
     with pq.ParquetFile(ingested / "rejected.parquet") as rejected:
-        first = next((batch.to_pylist() for batch in rejected.iter_batches(_SHOWN)), [])
+        batches = islice(rejected.iter_batches(_SHOWN), 1)
+        first = [row for batch in batches for row in batch.to_pylist()]
         places = [f"{row['file']} line {row['line']}: {row['reason']}" for row in first]
         _print_section("Rejected rows", places, rejected.metadata.num_rows)
 

@@ -1,10 +1,6 @@
 """From the cells that were read to a table's rows: repairs, rejections and refusals."""
 
-import ast
-import json
-import re
 from collections.abc import Mapping
-from contextlib import suppress
 from typing import Any
 
 import pyarrow as pa
@@ -14,7 +10,7 @@ from tcm.dumps import limits
 from tcm.dumps.formats import COLUMNS, EMPTY, NEEDED, URL_AUTHOR, Feed
 from tcm.dumps.readers.sheet import key_of
 from tcm.dumps.readers.streams import DAMAGE
-from tcm.dumps.text import fold_tag
+from tcm.dumps.tags import without_blanks
 from tcm.errors import TcmError
 
 PLACE = ("position", "file", "line")
@@ -26,13 +22,10 @@ _WRAPPED_ID = r'^(?:="(.*)"|\{"\$(?:numberLong|numberInt|oid)": ?"(.*)"\}|(\d{1,
 _ROUNDED_ID = r"^(?:\d[.,]\d+[eE]\+?\d\d|\d[eE]\+\d\d|\d{16,}\.0+)$"
 _SPREADSHEET_DIGITS = 15
 _TELLING_ZEROS = 6  # so many final zeros are a one-in-a-million chance
-_URL_AUTHOR = r"^(?:[a-z]+:)?(?://)?[^/]*/(\d+)/.*$|^.*$"
-_NOT_OWN_WORDS = (
-    r"(?s)^(?:转发理由[:：])?\s*(?:转发微博\s*(?:$|//.*|原始用户[:：].*))?"
-    r"|(?://\s*(?:<a [^>]*>)?@|(?:^|\n)原始用户[:：]).*"
-)
-_JOINED_TAGS = re.compile("[,;，；、]")
-_LISTED_TAGS = re.compile(r"""\[\s*(?:["'{\d-].*|null.*)?\]""", re.DOTALL)
+_URL_AUTHOR = r"^(?:[a-z]+://)?[^/]+/([^/]+)/.*$|^.*$"
+# What a repost quotes begins at `//@name` or at this label. Weibo words an empty comment itself.
+_QUOTED = r"(?s)(?://\s*(?:<a [^>]*>)?@|(?:^|\n)原始用户[:：]).*"
+_NO_COMMENT = r"^(?:转发理由[:：]\s*)?转发微博\s*$|^转发理由[:：]"
 
 
 def rows_of(feed: Feed, cells: pa.Table, *, is_crawler: bool) -> pa.Table:
@@ -43,26 +36,15 @@ def rows_of(feed: Feed, cells: pa.Table, *, is_crawler: bool) -> pa.Table:
         if name.endswith("_id"):
             columns[name] = _ids(cells, name, column)
     if is_crawler and "text" in columns:
-        columns["text"] = pc.replace_substring_regex(columns["text"], _NOT_OWN_WORDS, "")
-    if "count" in columns:
+        for pattern in (_QUOTED, _NO_COMMENT):
+            columns["text"] = pc.replace_substring_regex(columns["text"], pattern, "")
+    if feed.table == "tags":
+        columns["tag"] = without_blanks(columns["tag"])
         columns["count"] = _counts(columns["count"])
     reason = _reasons(feed.table, columns)
     secondary = pa.repeat(feed.secondary, len(cells))
     place = {name: cells[name] for name in PLACE}
     return pa.table({**place, **columns, "secondary": secondary, "reason": reason})
-
-
-def tag_rows(rows: pa.Table) -> pa.Table:
-    """One row for each tag in `tag` and `tags`, and one with no tag for each empty `tags`."""
-    is_set = rows["tags"].is_valid()
-    sets, singles = rows.filter(is_set), rows.filter(pc.invert(is_set))
-    lists = pa.array(map(_tags_in, sets["tags"].to_pylist()), pa.list_(pa.string()), size=len(sets))
-    tables = [_unnested(sets, lists, whole_set=True)]
-    if "tag" in rows.column_names:
-        lists = pc.split_pattern(singles["tag"].combine_chunks(), "，")
-        split = _unnested(singles, lists, whole_set=False)
-        tables.append(split.filter(split["tag"].is_valid()))
-    return pa.concat_tables(tables)
 
 
 def _found(cells: pa.Table, sources: str) -> pa.Array:
@@ -137,7 +119,7 @@ def _reasons(table: str, columns: Mapping[str, pa.Array]) -> pa.Array:
     faults = {}
     for need in NEEDED[table]:
         names = need.split("|")
-        found = [_tag_or_null(columns[n]) if n == "tag" else columns[n] for n in names]
+        found = [columns[name] for name in names]
         faults[f"no {names[0]}"] = pc.coalesce(*found).is_null()
         if need.endswith("_id"):
             is_nested = pc.or_(pc.starts_with(found[0], "{"), pc.starts_with(found[0], "["))
@@ -151,39 +133,3 @@ def _reasons(table: str, columns: Mapping[str, pa.Array]) -> pa.Array:
 
 def _has_damage(column: pa.Array) -> pa.Array:
     return pc.match_substring_regex(column, DAMAGE).cast(pa.int8())
-
-
-def _tag_or_null(column: pa.Array) -> pa.Array:
-    cells = column.dictionary_encode()
-    tags = [fold_tag(cell.replace("，", "")) or None for cell in cells.dictionary.to_pylist()]
-    return pa.array(tags, pa.string()).take(cells.indices)
-
-
-def _tags_in(cell: str) -> list[str]:
-    """A list as JSON or Python writes it, or tags joined by commas or semicolons."""
-    if _LISTED_TAGS.fullmatch(cell := cell.strip()):
-        for parse in (json.loads, ast.literal_eval):
-            with suppress(ValueError, SyntaxError, RecursionError, MemoryError, TypeError):
-                return "，".join(map(_listed_tag, parse(cell))).split("，")
-    return _JOINED_TAGS.split(cell)
-
-
-def _listed_tag(item: Any) -> str:
-    if isinstance(item, dict):  # Weibo's API: {"<the tag's id>": "<tag>", "weight": 50}
-        item = next((value for key, value in item.items() if str(key).isdigit()), None)
-    return "" if item is None else str(item)
-
-
-def _unnested(rows: pa.Table, lists: pa.Array, *, whole_set: bool) -> pa.Table:
-    """Each distinct spelling is folded once. A blank one gives a null tag."""
-    spellings = pc.utf8_trim_whitespace(lists.flatten())
-    distinct = spellings.dictionary_encode()
-    tags = pa.array([fold_tag(tag) or None for tag in distinct.dictionary.to_pylist()], pa.string())
-    counts = rows["count"] if "count" in rows.column_names else pa.repeat(1, len(rows))
-    owners = rows.select(["position", "user_id"]).append_column("count", counts)
-    return (
-        owners.take(pc.list_parent_indices(lists))
-        .append_column("tag", tags.take(distinct.indices))
-        .append_column("spelling", spellings)
-        .append_column("whole_set", pa.repeat(whole_set, len(spellings)))
-    )

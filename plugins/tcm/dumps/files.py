@@ -1,9 +1,10 @@
 """Which files a dump holds, and which reader each is for."""
 
 import os
-import re
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
+
+from natsort import natsorted
 
 from tcm.dumps.readers.delimited import read_delimited
 from tcm.dumps.readers.json_lines import read_json
@@ -13,7 +14,7 @@ from tcm.dumps.readers.streams import COMPRESSIONS
 from tcm.dumps.readers.workbook import read_workbook
 from tcm.errors import TcmError
 
-Reader = Callable[[Path, Context], Generator[Sheet, None, None]]
+Reader = Callable[[Path, Context], Iterator[Sheet]]
 
 _TEXT_READERS: dict[str, Reader] = {
     **dict.fromkeys([".csv", ".tsv", ".tab", ".txt"], read_delimited),
@@ -32,7 +33,7 @@ def files_of(dump: Path) -> list[tuple[str, Path]]:
     if not dump.is_dir():
         raise TcmError(f"{dump} does not exist. A dump is a folder of files.")
     files = [(_printable(file.relative_to(dump)), file) for file in _walk(dump, set())]
-    return sorted(files, key=lambda named: (_natural(named[0]), named[0]))
+    return natsorted(files, key=lambda named: named[0])
 
 
 def reader_of(file: Path) -> Reader | None:
@@ -43,7 +44,7 @@ def reader_of(file: Path) -> Reader | None:
 
 def _walk(folder: Path, seen: set[Path]) -> Iterator[Path]:
     # A link may lead back up, and a workspace may lie inside the dump that it reads.
-    if folder.resolve() in seen or (seen and (folder / "locks").is_dir()):
+    if folder.resolve() in seen or (seen and _is_workspace(folder)):
         return
     seen.add(folder.resolve())
     for entry in sorted(folder.iterdir()):
@@ -54,10 +55,10 @@ def _walk(folder: Path, seen: set[Path]) -> Iterator[Path]:
             yield entry
 
 
+def _is_workspace(folder: Path) -> bool:
+    return (folder / "locks").is_dir() and (folder / "inbox").is_dir()
+
+
 def _printable(path: Path) -> str:
     """Archives made on Chinese Windows unpack to names that are not UTF-8."""
     return os.fsencode(path).decode(errors="replace")
-
-
-def _natural(name: str) -> list[str | int]:
-    return [int(part) if at % 2 else part for at, part in enumerate(re.split("([0-9]+)", name))]

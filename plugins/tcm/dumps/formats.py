@@ -73,6 +73,9 @@ def _edges(follower: str, followee: str, *, of_fans: bool = False) -> Feed:
     return Feed("follows", {"follower_id": follower, "followee_id": followee}, of_fans)
 
 
+# Both keys are left out when empty, so their absence clears.
+_USERS_2019 = [_users("_id", f"brief_introduction|{EMPTY}", f"labels|{EMPTY}")]
+
 CRAWLERS = (
     Format("WeiboSpider follows", ["fan_id", "follower_info._id"], [
         _edges("fan_id", "follower_info._id"),
@@ -85,17 +88,16 @@ CRAWLERS = (
         _users("follower_id", met=True),
         _users("fan_info._id", "fan_info.description", met=True),
     ]),
+    Format("WeiboSpider 2019 posts", ["_id", "user_id", "content"],
+           _posts("user_id", "content", "_id")),
     Format("WeiboSpider posts", ["_id", "content", "user._id|url"],
            _posts(f"user._id|{URL_AUTHOR}", "content", "_id", "user.description")),
     Format("WeiboSpider users", ["_id", "description"], [_users("_id", "description")]),
     Format("WeiboSpider 2019 follows", ["fan_id", "followed_id"],
            [_edges("fan_id", "followed_id")]),
-    Format("WeiboSpider 2019 posts", ["_id", "user_id", "content"],
-           _posts("user_id", "content", "_id")),
-    Format("WeiboSpider 2019 users", ["_id"],
-           [_users("_id", f"brief_introduction|{EMPTY}", f"labels|{EMPTY}")],
-           file_name="users|information"),
-    Format("weibo-crawler users", ["用户id"], [_users("用户id", "简介")], file_name="users"),
+    Format("WeiboSpider 2019 users", ["_id", "brief_introduction|labels"], _USERS_2019),
+    Format("WeiboSpider 2019 users", ["_id"], _USERS_2019, file_name=r"^(users|information)\.json"),
+    Format("weibo-crawler users", ["用户id", "简介"], [_users("用户id", "简介")]),
     Format("weibo-crawler posts", ["id", "正文"], _posts(f"{OWNER}|用户id", "正文", "id")),
     Format("weiboSpider posts", ["微博id", "微博正文"], _posts(OWNER, "微博正文", "微博id")),
     Format("Weibo API posts", ["id", "text", "user.id"],

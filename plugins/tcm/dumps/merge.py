@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import pyarrow as pa
-
 from tcm.database import Connection, attach, connect, literal_path, query
 from tcm.errors import TcmError
 from tcm.settings import Settings
@@ -27,9 +25,9 @@ def merge_dumps(
         deletions = [*(dump / "deleted_users.parquet" for dump in ingested), *deleted]
         _attach_all(connection, "deleted_users", deletions)
         for table in _TABLES:
-            connection.execute(query(f"merge/{table}"), {"file": str(out / f"{table}.parquet")})
+            connection.sql(query(f"merge/{table}")).write_parquet(str(out / f"{table}.parquet"))
             attach(connection, out, table)
-        counts: pa.Table = connection.sql(query("merge/counts")).to_arrow_table()
+        counts = connection.sql(query("merge/counts")).to_arrow_table()
     summary = {"dumps": len(ingested), **counts.to_pylist()[0]}
     _refuse_if_empty(summary)
     summary["notices"] = [

@@ -1,7 +1,7 @@
 """Recognising each file of a dump, and passing its rows on to staging."""
 
+import re
 from collections.abc import Sequence
-from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -47,6 +47,10 @@ class Reading:
                 self._read_file(name, file)
             except FileError as error:
                 raise TcmError(f"{name}: {error}") from error
+            except UnicodeError as error:
+                raise TcmError(f"{name}: it is not {self._encoding}. Change encoding.") from error
+            except PermissionError as error:
+                raise TcmError(f"{name}: it may not be read. Change its permissions.") from error
         self._staging.flush()
 
     def _read_file(self, name: str, file: Path) -> None:
@@ -59,33 +63,32 @@ class Reading:
         def is_header(sheet: str, row: Sequence[str]) -> bool:
             return recognise(self._own, [sheet, *path], row) is not None
 
-        is_empty = True
-        with closing(reader(file, Context(self._encoding, self._connection, is_header))) as sheets:
-            for sheet in sheets:
-                if sheet.columns:
-                    is_empty = False
-                    self._read_sheet(name, [sheet.name, *path], sheet)
-        if is_empty:
+        context = Context(self._encoding, self._connection, is_header)
+        others = []
+        is_read = False
+        for sheet in reader(file, context):
+            if format_ := recognise(self._own, [sheet.name, *path], sheet.columns):
+                self._read_sheet(name, sheet, format_)
+                is_read = True
+            elif sheet.columns:
+                others.append(sheet)
+        for sheet in others:
+            # Notes may lie on a table's other sheets, or as text in its folder.
+            names = [] if is_read else path[:1] if file.suffix == ".txt" else path
+            if table := table_named([sheet.name, *names]):
+                raise _missing_column(self._own[table], sheet.columns)
+            self.unrecognised.append({"file": _label(name, sheet), "reason": _UNKNOWN_COLUMNS})
+        if not is_read and not others:
             self.unrecognised.append({"file": name, "reason": "empty"})
 
-    def _read_sheet(self, file: str, names: list[str], sheet: Sheet) -> None:
-        label = f"{file} [{sheet.name}]" if sheet.name else file
-        format_ = recognise(self._own, names, sheet.columns)
-        if format_ is None:
-            # A workbook that is named after a table may hold notes on its other sheets.
-            table = table_named(names)
-            if table and not (self._last_file == file and not table_named(names[:1])):
-                raise _missing_column(self._own[table], sheet.columns)
-            self.unrecognised.append({"file": label, "reason": _UNKNOWN_COLUMNS})
-            return
-        self._last_file = file
-        tally = self.tallies.setdefault(format_, Tally(format_.name, names[1]))
+    def _read_sheet(self, file: str, sheet: Sheet, format_: Format) -> None:
+        label, base_name = _label(file, sheet), file.rpartition("/")[2]
+        tally = self.tallies.setdefault(format_, Tally(format_.name, base_name))
         tally.files += 1
         if not format_.is_crawler:
             unused = [*tally.unused_columns, *_unused(format_, sheet.columns)]
             tally.unused_columns = list(dict.fromkeys(unused))[:_SHOWN_COLUMNS]
-        stem = names[1].partition(".")[0]
-        owner = sheet.owner or (stem if stem.isdigit() else "")
+        owner = sheet.owner or _owner_named(base_name)
         for batch in sheet.batches(format_.wanted):
             # Some crawlers note the time of each run on a line of its own.
             unreadable = [
@@ -96,7 +99,14 @@ class Reading:
             self._staging.add(format_, label, owner, batch)
             self._staging.add_unreadable(format_.feeds[0].table, label, unreadable)
 
-    _last_file = ""
+
+def _label(file: str, sheet: Sheet) -> str:
+    return f"{file} [{sheet.name}]" if sheet.name else file
+
+
+def _owner_named(file: str) -> str:
+    """The user in a name such as `123.csv`, or in a copy's, such as `123 (1).csv`."""
+    return "" if table_named([file]) else re.split(r"[. (]", file)[0]
 
 
 def _unused(format_: Format, columns: Sequence[str]) -> list[str]:

@@ -11,9 +11,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from tcm.dumps.cleaning import rows_of, tag_rows
+from tcm.dumps.cleaning import rows_of
 from tcm.dumps.formats import OWNER, Format
 from tcm.dumps.readers.sheet import Batch, key_of
+from tcm.dumps.tags import tag_rows
 
 _TEXT, _NUMBER, _FLAG = pa.string(), pa.int64(), pa.bool_()
 _USER = {"position": _NUMBER, "user_id": _TEXT}
@@ -99,7 +100,7 @@ class Staging(ExitStack):
                     self._reject(feed.table, rows.filter(pc.invert(is_sound)))
                 rows = rows.filter(is_sound)
             if "tags" in rows.column_names:
-                self._write("tags", tag_rows(rows))
+                self._write("tags", tag_rows(rows, whole_set=feed.table == "users"))
             if feed.table != "tags":
                 self._write(feed.table, rows)
 

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from tcm.dumps.limits import FileError
-from tcm.dumps.readers.sheet import Batch, Sheet, places_of
+from tcm.dumps.readers.sheet import Batch, Sheet, key_of, places_of
 
 HEAD_ROWS = 30
 SHORT_ROW = "fewer cells than the header"
@@ -22,7 +22,7 @@ IsHeader = Callable[[Sequence[str]], bool]
 
 
 def grid_sheet(name: str, blocks: Iterator[list[Row]], is_header: IsHeader) -> Sheet:
-    """The rows under the first one that is a header; failing that, under the widest near the top."""
+    """The rows under the first header. With no header, the widest early row names the columns."""
     first = next(blocks, [])
     head = [(line, cells) for line, cells in first[:HEAD_ROWS] if cells and _filled(cells)]
     found = next((row for row in head if is_header(row[1])), None)
@@ -63,10 +63,14 @@ def _header_places(
     """Where a header comes again, as when files are joined. Its columns may have moved."""
     names = [*wanted, *map(str.strip, header)]
     spellings = {*header, *names, *map(str.upper, names), *map(str.title, names)} - {""}
+    keys = set(map(key_of, spellings))
     return [
         place
         for place, (_, cells) in enumerate(rows)
-        if cells and not spellings.isdisjoint(cells) and is_header(cells)
+        if cells
+        and not spellings.isdisjoint(cells)
+        and sum(key_of(cell) in keys for cell in cells) > _filled(cells) / 2
+        and is_header(cells)
     ]
 
 

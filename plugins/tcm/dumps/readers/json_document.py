@@ -36,12 +36,15 @@ def holds_lists(record: dict[str, Any]) -> bool:
 
 def read_document(file: Path, context: Context) -> Iterator[Sheet]:
     with open_text(file, context.encoding) as text:
-        for (name, owner), records in groupby(
-            _Parser(text).records(), attrgetter("sheet", "owner")
-        ):
-            first = list(islice(records, _BATCH_RECORDS))
-            columns = list(paths_in(record.value for record in first))
-            yield Sheet(name, columns, partial(_batches, chain(first, records)), owner)
+        groups = groupby(_Parser(text).records(), attrgetter("sheet", "owner"))
+        for (name, owner), records in groups:
+            yield _sheet(name, owner, records)
+
+
+def _sheet(name: str, owner: str, records: Iterator[_Record]) -> Sheet:
+    first = list(islice(records, _BATCH_RECORDS))
+    columns = list(paths_in(record.value for record in first))
+    return Sheet(name, columns, partial(_batches, chain(first, records)), owner)
 
 
 def _batches(records: Iterator[_Record], wanted: Sequence[str]) -> Iterator[Batch]:

@@ -23,15 +23,19 @@ NOT_JSON = "not valid JSON"
 _BLOCK_CHARACTERS = 1 << 22
 _HEAD_CHARACTERS = 1 << 18
 _CHUNK_ROWS = 8192  # DuckDB's threads share a block out by chunks
+_LINES_SUFFIX = re.compile(r"\.(jsonl|ndjson)\b", re.IGNORECASE)
 _NOT_BRACKETS = re.compile(r'"(?:[^"\\]|\\.)*+"?|[^][{}"]+')
 
 
 def read_json(file: Path, context: Context) -> Iterator[Sheet]:
-    """Content tells lines from documents: database exports call both `.json`."""
+    """Lines or a document: database exports call both `.json`, and logs of an API both `.jsonl`."""
     with open_text(file, context.encoding) as text:
-        head = (text.read(_HEAD_CHARACTERS) + text.readline(_HEAD_CHARACTERS)).replace("\ufeff", "")
-        records = _whole_records(head)
-    if not records or head.lstrip().startswith(("[", "{\n")) or holds_lists(records[0]):
+        head = text.read(_HEAD_CHARACTERS) + text.readline(_HEAD_CHARACTERS)
+    lines = head.replace("\ufeff", "").strip().split("\n")
+    records = _whole_records(lines)
+    begins_well = _whole_records(lines[:1]) or _LINES_SUFFIX.search(file.name)
+    is_lines = records and begins_well
+    if not is_lines or (holds_lists(records[0]) and not context.is_header("", list(records[0]))):
         yield from read_document(file, context)
         return
     paths = paths_in(records)
@@ -40,9 +44,9 @@ def read_json(file: Path, context: Context) -> Iterator[Sheet]:
         yield Sheet("", list(paths), partial(_batches, context.connection, blocks, paths))
 
 
-def _whole_records(head: str) -> list[dict[str, Any]]:
+def _whole_records(lines: Sequence[str]) -> list[dict[str, Any]]:
     records = []
-    for line in head.split("\n"):
+    for line in lines:
         with suppress(ValueError, RecursionError):
             if line.lstrip().startswith("{"):
                 records.append(json.loads(line))
@@ -55,12 +59,7 @@ def _batches(
     paths: dict[str, tuple[str, ...]],
     wanted: Sequence[str],
 ) -> Iterator[Batch]:
-    # A key that the first records lack may come later, so our own spelling is always tried.
-    spellings = [
-        list(dict.fromkeys([*(p for name, p in paths.items() if key_of(name) == key_of(column)),
-                            tuple(column.split("."))]))
-        for column in wanted
-    ]  # fmt: skip
+    spellings = [_spellings(column, paths) for column in wanted]
     pointers = [_pointer(path) for path in chain(*spellings)]
     first = 1
     for block in blocks:
@@ -85,6 +84,12 @@ def _batches(
         )
 
 
+def _spellings(column: str, paths: dict[str, tuple[str, ...]]) -> list[tuple[str, ...]]:
+    """A key that the first records lack may come later, so our own spelling is always tried."""
+    seen = [path for name, path in paths.items() if key_of(name) == key_of(column)]
+    return list(dict.fromkeys([*seen, tuple(column.split("."))]))
+
+
 def _pointer(path: tuple[str, ...]) -> str:
     return "".join("/" + key.replace("~", "~0").replace("/", "~1") for key in path)
 
@@ -99,5 +104,5 @@ def _split(block: bytes, first: int) -> pa.Array:
     for place in np.flatnonzero(np.diff(np.searchsorted(openings, starts)) > limits.NESTING):
         brackets = _NOT_BRACKETS.sub("", records[place].as_py())
         if max(accumulate(1 if b in "[{" else -1 for b in brackets), default=0) > limits.NESTING:
-            raise limits.nested_too_deep(first + place)
+            raise limits.nested_too_deep(first + int(place))
     return records

@@ -1,0 +1,43 @@
+"""Turning a column of texts into words, a batch at a time, on several threads."""
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from tcm.dumps.text import NOT_WORDS, joined_words
+
+BATCH_ROWS = 2048
+_ROW_GROUP_BATCHES = 32
+
+WordsOf = Callable[[pa.Array], pa.Array]
+
+
+def with_words(rows: pa.RecordBatchReader, words_of: WordsOf, threads: int) -> Iterator[pa.Table]:
+    """`rows` with the text in `words` made words. The segmenter releases the GIL."""
+    place = rows.schema.get_field_index("words")
+
+    def convert(batch: pa.RecordBatch) -> pa.RecordBatch:
+        return batch.set_column(place, "words", words_of(batch[place]))
+
+    with ThreadPoolExecutor(threads) as pool:
+        pending: deque[Future[pa.RecordBatch]] = deque()
+        for batch in rows:
+            pending.append(pool.submit(convert, batch))
+            if len(pending) == _ROW_GROUP_BATCHES + 2 * threads:
+                done = [pending.popleft().result() for _ in range(_ROW_GROUP_BATCHES)]
+                yield pa.Table.from_batches(done)
+        yield pa.Table.from_batches([future.result() for future in pending], rows.schema)
+
+
+def all_words(texts: pa.Array) -> pa.Array:
+    words = pa.array(joined_words(texts.fill_null("").to_pylist()), pa.string())
+    return pc.if_else(texts.is_null(), None, words)
+
+
+def any_word(texts: pa.Array) -> pa.Array:
+    """Only whether each text has a word, which is all that the filter asks."""
+    bare = pc.replace_substring_regex(texts, rf"(?i){NOT_WORDS}|&#?\w+;", "")
+    return pc.if_else(pc.match_substring_regex(bare, r"[\pL\pN]"), "word", "")
