@@ -15,6 +15,17 @@ class Query:
     followers: Sequence[str] = ()
     tags: Sequence[str] = ()
 
+    def __post_init__(self) -> None:
+        for name in ("messages", "follows", "followers", "tags"):
+            # A lone string is a sequence too, and would be taken letter by letter.
+            if isinstance(value := getattr(self, name), str):
+                object.__setattr__(self, name, (value,))
+
+    @property
+    def is_empty(self) -> bool:
+        texts = self.description, *self.messages, *self.follows, *self.followers, *self.tags
+        return self.user is None and not any(str(text).strip() for text in texts)
+
 
 @dataclass(frozen=True)
 class Evidence:

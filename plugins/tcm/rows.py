@@ -64,6 +64,12 @@ class Rows(NamedTuple):
         span = slice(self.starts[index], self.starts[index + 1])
         return self.columns[span], self.values[span]
 
+    def span(self, rows: slice) -> "Rows":
+        """Consecutive rows, without a copy of their entries."""
+        starts = self.starts[rows.start : rows.stop + 1]
+        entries = slice(starts[0], starts[-1])
+        return Rows(starts - starts[0], self.columns[entries], self.values[entries])
+
     def take(self, rows: np.ndarray) -> "Rows":
         first = self.starts[rows]
         lengths = self.starts[rows + 1] - first

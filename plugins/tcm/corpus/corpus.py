@@ -24,6 +24,9 @@ class Profiles(NamedTuple):
     def take(self, users: np.ndarray) -> "Profiles":
         return Profiles(*(part.take(users) for part in self))
 
+    def span(self, users: slice) -> "Profiles":
+        return Profiles(*(part.span(users) for part in self))
+
     def only(self, *parts: str) -> "Profiles":
         """The same users, with every other part emptied."""
         nothing = Rows.empty(self.size)

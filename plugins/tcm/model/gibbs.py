@@ -4,8 +4,8 @@
 
 The sampler goes tag by tag, so the first factor is one row, which stays in cache, and no table
 of tags by correspondences exists. Tags of one batch run side by side: they see each other's
-assignments as they stood when the batch began, and each has a random stream of its own, so
-the thread count changes nothing.
+assignments as they stood when the batch began, and each occurrence has its own random number,
+so the thread count changes nothing.
 """
 
 from functools import partial

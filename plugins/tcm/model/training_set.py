@@ -1,13 +1,14 @@
 """A split's weights and tags, laid out for the kernels that go tag by tag."""
 
 import heapq
-from collections.abc import Mapping
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 
-from tcm.corpus.sources import SOURCES
-from tcm.corpus.split import Weights
+from tcm.corpus.sources import SOURCES, Source
+from tcm.corpus.split import Split
+from tcm.model.scope import BySource, by_source
 from tcm.rows import Rows
 
 
@@ -18,30 +19,34 @@ class Occurrences(NamedTuple):
     users: np.ndarray
     entries: np.ndarray  # the pair's place in the labels
 
+    @classmethod
+    def of(cls, labels: Rows, tag_count: int) -> "Occurrences":
+        entries = np.argsort(labels.columns, kind="stable").astype(np.int32)
+        starts = np.searchsorted(labels.columns[entries], np.arange(tag_count + 1))
+        return cls(starts, labels.owners[entries], entries)
+
 
 class TrainingSet(NamedTuple):
     """Correspondences are numbered through all sources, with the global one last."""
 
-    weights: tuple[Rows, ...]  # one for each of SOURCES, so kernels compile once; may be empty
+    weights: BySource
     offsets: np.ndarray  # each source's first number, then the global one's
     rows: np.ndarray  # each training user's row of the weights
     label_starts: np.ndarray
     occurrences: Occurrences
 
     @classmethod
-    def of(
-        cls, weights: Mapping[str, Weights], rows: np.ndarray, labels: Rows, tag_count: int
-    ) -> "TrainingSet":
-        nothing = Rows.empty(int(rows.max(initial=0)) + 1)
-        used = [weights.get(source.name) for source in SOURCES]
-        entries = np.argsort(labels.columns, kind="stable").astype(np.int32)
-        starts = np.searchsorted(labels.columns[entries], np.arange(tag_count + 1))
+    def of(cls, split: Split, sources: Iterable[Source]) -> "TrainingSet":
+        weights = {source.name: split.weights(source) for source in sources}
+        sizes = [weights[s.name].lexicon.size if s.name in weights else 0 for s in SOURCES]
         return cls(
-            tuple(source.rows if source else nothing for source in used),
-            np.cumsum([0, *(source.lexicon.size if source else 0 for source in used)]),
-            rows,
-            labels.starts,
-            Occurrences(starts, labels.owners[entries], entries),
+            by_source(
+                {name: rows for name, (_, rows) in weights.items()}, len(split.corpus.eligible)
+            ),
+            np.cumsum([0, *sizes]),
+            split.rows,
+            split.labels.starts,
+            Occurrences.of(split.labels, len(split.tags)),
         )
 
     @property

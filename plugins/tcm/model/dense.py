@@ -1,0 +1,42 @@
+"""A batch's scores for every tag, and the best of them. Batches are sized to stay in cache."""
+
+import numpy as np
+
+from tcm.evaluation.interface import Ranking
+from tcm.parallel import lean_kernel
+from tcm.rows import Rows
+
+
+@lean_kernel
+def add_product(left: Rows, right: Rows, scale: float, scores: np.ndarray) -> None:
+    """scores += scale * left @ right"""
+    for user in range(len(scores)):
+        row = scores[user]
+        for entry in range(left.starts[user], left.starts[user + 1]):
+            place, weight = left.columns[entry], np.float32(scale) * left.values[entry]
+            columns = right.columns[right.starts[place] : right.starts[place + 1]]
+            values = right.values[right.starts[place] : right.starts[place + 1]]
+            for index in range(len(columns)):
+                row[np.uint32(columns[index])] += weight * values[index]
+
+
+def best(scores: np.ndarray, top: int) -> Ranking:
+    """Each row's highest positive scores. Of equal ones, the lower column comes first."""
+    ranking = Ranking.empty(len(scores), top)
+    _select(scores, ranking)
+    return ranking
+
+
+@lean_kernel
+def _select(scores: np.ndarray, ranking: Ranking) -> None:
+    for user in range(len(scores)):
+        row, columns, values = scores[user], ranking.tags[user], ranking.scores[user]
+        floor = values[-1]
+        for column in range(len(row)):
+            if row[column] > floor:
+                slot = len(values) - 1
+                while slot > 0 and values[slot - 1] < row[column]:
+                    columns[slot], values[slot] = columns[slot - 1], values[slot - 1]
+                    slot -= 1
+                columns[slot], values[slot] = column, row[column]
+                floor = values[-1]
