@@ -6,8 +6,6 @@ import numpy as np
 from scipy.sparse import coo_array
 
 from tcm.hierarchy.builders import BUILDERS, Study, build
-from tcm.hierarchy.ranking import rank
-from tcm.hierarchy.relations import relate
 from tcm.hierarchy.vocabulary import Vocabulary
 from tcm.rows import Rows
 from tcm.settings import Settings
@@ -28,8 +26,7 @@ def _seconds(tags: int) -> dict[str, float]:
     vocabulary = Vocabulary(names, names, [name.split() for name in names])
 
     started = perf_counter()
-    relations = relate(documents, tags, settings.thread_count)
-    study = Study(vocabulary, relations, rank(documents, relations))
+    study = Study.of(vocabulary, documents, settings.thread_count)
     seconds = {"ranking": perf_counter() - started}
     for method in BUILDERS:
         started = perf_counter()

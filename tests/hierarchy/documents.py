@@ -5,8 +5,6 @@ from hypothesis import strategies as st
 
 from tcm.dumps.text import words_of
 from tcm.hierarchy.builders import Study, build
-from tcm.hierarchy.ranking import rank
-from tcm.hierarchy.relations import relate
 from tcm.hierarchy.vocabulary import Vocabulary
 from tcm.rows import Rows
 from tcm.settings import Settings
@@ -26,9 +24,7 @@ def encode(documents):
 
 
 def study_of(names, rows):
-    relations = relate(rows, len(names))
-    vocabulary = Vocabulary(names, names, [words_of(name) for name in names])
-    return Study(vocabulary, relations, rank(rows, relations))
+    return Study.of(Vocabulary(names, names, [words_of(name) for name in names]), rows)
 
 
 def parents_by(method, documents, **settings):

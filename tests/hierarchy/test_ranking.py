@@ -60,7 +60,7 @@ def test_a_tied_document_is_split_among_its_topics():
 
 @given(any_documents)
 def test_information_is_the_scaled_product(documents):
-    _, relations, ranks = study_of(*encode(documents))
+    _, relations, ranks, _ = study_of(*encode(documents))
     product = ranks.entropy * np.log1p(ranks.raw_count) * np.log1p(relations.users)
     assert ranks.information * product.max() == approx(product)
     assert np.isfinite(ranks.learned).all()

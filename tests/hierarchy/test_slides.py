@@ -35,7 +35,7 @@ def test_counts_of_slide_13():
             {"low-paid": 9, "hospital": 8, "nurse": 7, "doctor": 7, "medicine": 6},
         ]
     )
-    _, relations, ranks = study_of(names, rows)
+    _, relations, ranks, _ = study_of(names, rows)
     assert ranks.raw_count[[names.index("money"), names.index("basketball")]].tolist() == [12, 26]
     assert relations.users[[names.index("nba"), names.index("foul")]].tolist() == [3, 1]
 

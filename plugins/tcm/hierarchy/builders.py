@@ -13,6 +13,7 @@ from tcm.hierarchy.ranking import TagRanks, rank
 from tcm.hierarchy.relations import Relations, relate
 from tcm.hierarchy.tree import Tree
 from tcm.hierarchy.vocabulary import Vocabulary
+from tcm.rows import Rows
 from tcm.settings import Settings
 
 
@@ -22,23 +23,35 @@ class Study(NamedTuple):
     vocabulary: Vocabulary
     relations: Relations
     ranks: TagRanks
+    likeness: Rows  # by correspondences; empty until a model is trained
 
     @classmethod
-    def of(cls, split: Split) -> "Study":
+    def of(cls, vocabulary: Vocabulary, documents: Rows, threads: int = 1) -> "Study":
+        relations = relate(documents, len(vocabulary.names), threads)
+        return cls(vocabulary, relations, rank(documents, relations), Rows.empty(relations.size))
+
+    @classmethod
+    def of_split(cls, split: Split) -> "Study":
         """Every user's kept tags count here: the tree needs no complete profile."""
         documents = split.everyone.tags.renumbered(split.tag_places)
-        relations = relate(documents, len(split.tags), split.settings.thread_count)
-        return cls(Vocabulary.of(split), relations, rank(documents, relations))
+        return cls.of(Vocabulary.of(split), documents, split.settings.thread_count)
+
+    def both_similarities(self) -> Rows:
+        """W plus the likeness."""
+        tags = self.relations.size
+        total = self.relations.similarity.to_scipy(tags) + self.likeness.to_scipy(tags)
+        return Rows.from_scipy(total)
 
 
-def _least_cost(study: Study, settings: Settings) -> np.ndarray:
-    similarity, order = study.relations.similarity, study.ranks.order(settings.tag_ranking)
+def _least_cost(similarity: Rows, study: Study, settings: Settings) -> np.ndarray:
+    order = study.ranks.order(settings.tag_ranking)
     return least_cost(similarity, order, settings.tree_depth_weight, settings.tree_level_rule)
 
 
 BUILDERS: dict[str, Callable[[Study, Settings], np.ndarray]] = {
     "auto": lambda study, _: nest(study.relations, study.vocabulary.words),
-    "least-cost": _least_cost,
+    "least-cost": lambda study, rules: _least_cost(study.relations.similarity, study, rules),
+    "correspondences": lambda study, rules: _least_cost(study.both_similarities(), study, rules),
     "heymann": lambda study, _: heymann(study.relations),
     "subsumption": lambda study, _: subsumption(study.relations),
 }

@@ -28,9 +28,3 @@ def likeness(tag_vectors: Rows, threads: int = 1) -> Rows:
         return strongest(cosines.where(cosines.columns != cosines.owners + chunk.start), STRONGEST)
 
     return Rows.stack(in_threads(compare, chunks(tags, CHUNK_TAGS), threads))
-
-
-def mean_of(first: Rows, second: Rows) -> Rows:
-    """The mean of two measures of similarity."""
-    tags = first.height
-    return Rows.from_scipy(((first.to_scipy(tags) + second.to_scipy(tags)) / 2).sorted_indices())

@@ -77,7 +77,7 @@ def run_trial(whole: Split, model: Method) -> dict[str, Outcome]:
 
 class Examiner:
     def __init__(self, split: Split, model: Method) -> None:
-        study = Study.of(split)
+        study = Study.of_split(split)
         tree = build(split.settings.tree_method, study, split.settings)
         self._split = split
         self._recommender = Recommender(tree, study.relations)

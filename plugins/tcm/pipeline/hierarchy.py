@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 from tcm import storage
 from tcm.hierarchy import known
 from tcm.hierarchy.builders import BUILDERS, Study, build
-from tcm.hierarchy.likeness import likeness, mean_of
+from tcm.hierarchy.likeness import likeness
 from tcm.hierarchy.published import Hierarchy, Tuning
 from tcm.hierarchy.ranking import FEATURES, TagRanks
 from tcm.hierarchy.relations import strongest
@@ -29,9 +29,9 @@ _SHOWN_TAGS = 20
 
 def rank_tags(run: Run, out: Path) -> Summary:
     """Count which tags go together, and rank them from general to specific by I(t) and Lr(t)."""
-    study = Study.of(whole_split(run))
+    study = Study.of_split(whole_split(run))
     storage.save(out / "study", study)
-    vocabulary, relations, ranks = study
+    vocabulary, relations, ranks, _ = study
     log.info("Ranked %d tags of %d users.", relations.size, relations.documents)
     return {
         "tags": relations.size,
@@ -51,9 +51,9 @@ def build_tree(run: Run, out: Path) -> Summary:
     With `known_tree` set, each is scored against that tree.
     """
     settings, study = run.settings, storage.load(run.output("rank_tags") / "study", Study)
-    vocabulary, relations, ranks = study
+    vocabulary, relations, ranks, _ = study
     vectors = storage.load(run.output("train") / "tag_vectors", Rows)
-    similarity = mean_of(relations.similarity, likeness(vectors, settings.thread_count))
+    study = study._replace(likeness=likeness(vectors, settings.thread_count))
 
     trees = {method: build(method, study, settings) for method in BUILDERS}
     builders: dict[str, Summary] = {method: tree.shape() for method, tree in trees.items()}
@@ -66,7 +66,7 @@ def build_tree(run: Run, out: Path) -> Summary:
         ranks=positions(ranks.order(settings.tag_ranking), relations.size) + 1,
         trees={"default": trees[settings.tree_method], "heymann": trees["heymann"]},
         relations=relations,
-        alike=strongest(similarity, _SHOWN_TAGS),
+        alike=strongest(study.both_similarities(), _SHOWN_TAGS),
     )
     storage.save(out / "release" / "model" / "tree", hierarchy)
     pq.write_table(_table(hierarchy, ranks), out / "release" / "hierarchy.parquet")
