@@ -3,7 +3,9 @@
 from tcm.dumps.ingest import ingest_dump
 from tcm.dumps.merge import merge_dumps
 from tcm.pipeline import corpus, hierarchy, model
+from tcm.pipeline.manifest import FORMAT_VERSION, MANIFEST
 from tcm.pipeline.run import SUMMARY, Run
+from tcm.storage import share
 from tcm.workspace import atomic_folder, write_json
 
 
@@ -22,3 +24,10 @@ def build_to_tree(dump, folder, settings):
     run_stages(run, corpus.filter_users, model.validate_sources, model.train)
     run_stages(run, hierarchy.rank_tags, hierarchy.build_tree)
     return run
+
+
+def publish(run, release):
+    for part in run.folder.glob("*/release"):
+        share(part, release)
+    manifest = {"format_version": FORMAT_VERSION, "settings": run.settings.as_json()}
+    write_json(release / MANIFEST, manifest)

@@ -2,30 +2,26 @@ import numpy as np
 import pytest
 
 from tcm.baselines.popular import POPULAR
-from tcm.corpus.build import corpus_from_dump
 from tcm.corpus.split import Split
-from tcm.dumps.sample import tag_count_for, write_sample
 from tcm.evaluation.interface import Method
 from tcm.hierarchy.trial import CASES, UNTUNED, Examiner, run_trial
-from tcm.settings import Settings
-
-USERS = 4000
+from tcm.pipeline.corpus import whole_split
 
 
 @pytest.fixture(scope="module")
-def whole(tmp_path_factory):
-    dump, settings = tmp_path_factory.mktemp("dump"), Settings(tag_count_over=tag_count_for(USERS))
-    write_sample(dump, USERS, seed=0)
-    return Split(corpus_from_dump(dump, settings), settings)
+def whole(sample_run):
+    return whole_split(sample_run)
 
 
-def test_the_tree_beats_the_commonest_tags_once_a_tag_is_entered(whole):
-    outcomes = run_trial(whole, POPULAR)
-    assert list(outcomes) == list(CASES)
-    for case, (_, documents, figures) in outcomes.items():
-        assert documents > 30
-        assert figures["tree"]["ndcg"] > (0 if case == "none" else figures["popular"]["ndcg"])
-        assert ("cf" in figures) == ("pmm" in figures) == ("no-text" not in case)
+def test_every_case_is_reported_and_beats_the_commonest_tags(sample_run):
+    cases = sample_run.summary("evaluate_recommendation")["cases"]
+    assert list(cases) == list(CASES)
+    for case, result in cases.items():
+        ndcg = {method: figures["ndcg"] for method, figures in result["methods"].items()}
+        assert result["documents"] > 30
+        assert ndcg["default"] > ndcg["popular"]
+        assert ndcg["tree"] > (0 if case == "none" else ndcg["popular"])
+        assert ("cf" in ndcg) == ("pmm" in ndcg) == ("no-text" not in case)
 
 
 def test_the_model_sees_only_the_text_and_the_entered_tags(whole):
