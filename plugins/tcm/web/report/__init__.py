@@ -1,0 +1,1 @@
+"""The self-contained HTML reports of a build and of a comparison."""
