@@ -12,10 +12,8 @@ from functools import partial
 
 from airflow.sdk import TaskGroup, chain, dag, task
 
-from tcm.pipeline.run import Run
 from tcm.runtime.form import trigger_form
-from tcm.runtime.tasks import INGESTED, dag_options, plan, stage, workspace_settings
-from tcm.workspace import Workspace
+from tcm.runtime.tasks import INGESTED, dag_options, open_run, plan, stage, workspace_settings
 
 group = partial(TaskGroup, prefix_group_id=False)
 
@@ -23,7 +21,7 @@ group = partial(TaskGroup, prefix_group_id=False)
 @task
 def list_folds(run: str) -> list[int]:
     """Give each fold of the evaluation a task of its own."""
-    return list(range(Run.open(Workspace().runs / run).settings.folds))
+    return list(range(open_run(run).settings.folds))
 
 
 @dag(

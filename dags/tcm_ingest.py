@@ -7,13 +7,21 @@ A dump that is refused, or left unfinished, fails `report_problems` once and blo
 To build from a folder elsewhere, trigger this DAG with its path in `dumps`.
 """
 
+from functools import partial
+
 from airflow.sdk import TaskGroup, chain, dag, get_current_context, task
 from airflow.sdk.exceptions import AirflowSkipException
 
-from tcm.pipeline.run import Run
 from tcm.runtime.form import trigger_form
-from tcm.runtime.tasks import INGESTED, dag_options, plan, stage, timetable, workspace_settings
-from tcm.workspace import Workspace
+from tcm.runtime.tasks import (
+    INGESTED,
+    dag_options,
+    open_run,
+    plan,
+    stage,
+    timetable,
+    workspace_settings,
+)
 
 settings = workspace_settings()
 
@@ -21,13 +29,13 @@ settings = workspace_settings()
 @task
 def list_dumps(run: str) -> list[int]:
     """Give each dump that was found tasks of its own."""
-    return list(range(len(Run.open(Workspace().runs / run).plan["dumps"])))
+    return list(range(len(open_run(run).plan["dumps"])))
 
 
 @task(outlets=[INGESTED])
 def start_build(run: str) -> None:
     """Emit the Asset that starts **tcm_build**, unless there is nothing new to build."""
-    ingestion = Run.open(Workspace().runs / run)
+    ingestion = open_run(run)
     if not ingestion.summary("record_dumps")["build"]:
         raise AirflowSkipException("There is no new data to build from.")
     event = get_current_context()["outlet_events"][INGESTED]
@@ -48,10 +56,10 @@ def tcm_ingest() -> None:
     dumps = list_dumps(run)
 
     # `report_problems` notifies for these two, once for all the dumps.
-    each_dump = {"each": dumps, "reuse": False, "on_failure_callback": []}
+    per_dump = partial(stage, run=run, each=dumps, reuse=False, on_failure_callback=[])
     with TaskGroup("each_dump", prefix_group_id=False, tooltip="Read and check each dump"):
-        read = stage("ingest.read_dump", run, wide=True, **each_dump)
-        checked = stage("ingest.gate_dump", run, trigger_rule="all_done", **each_dump)
+        read = per_dump("ingest.read_dump", wide=True)
+        checked = per_dump("ingest.gate_dump", trigger_rule="all_done")
 
     recorded = stage("ingest.record_dumps", run, reuse=False, trigger_rule="all_done")
     chain(

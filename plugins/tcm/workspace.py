@@ -46,7 +46,7 @@ class Workspace:
         try:
             self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
             # A folder that holds other things too, such as `.`, is not ours to close.
-            if set(self.root.iterdir()) <= {self.settings_file, self.inbox}:
+            if set(self.root.iterdir()) <= {self.settings_file, self.inbox, self.airflow}:
                 self.root.chmod(0o700)
             for folder in folders:
                 folder.mkdir(mode=0o700, exist_ok=True)

@@ -93,6 +93,8 @@ def test_a_bad_dump_blocks_no_other_and_is_tried_again_once_mended(operator, wor
     assert "bad was refused" in problem
     assert "user_id" in problem
     assert operator.ingest().plan["dumps"] == []
+    os.utime(workspace.inbox / "bad" / "_SUCCESS", (0, 0))
+    assert len(operator.ingest().plan["dumps"]) == 1
     operator.drop("bad")
     operator.ingest()
     assert names(workspace) == ["good", "bad"]

@@ -36,7 +36,9 @@ def scan(workspace: Workspace, ledger: Ledger, settings: Settings) -> tuple[list
 
 def attempt(dump: Dump, settings: Settings) -> str:
     """A refused dump is tried again only when something that could change the verdict has."""
-    return digest(dump["id"], settings.max_rejected_share)
+    finished = Path(dump["path"]) / FINISHED
+    touched = finished.stat().st_mtime_ns if finished.exists() else None
+    return digest(dump["id"], settings.max_rejected_share, touched)
 
 
 def passed_marker(workspace: Workspace, dump: Dump) -> Path:

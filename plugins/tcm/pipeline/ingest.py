@@ -72,4 +72,4 @@ def _why_refused(run: Run, index: int) -> str:
     for stage in ("read_dump", "gate_dump"):
         if (failure := run.failure(stage, index)).exists():
             return failure.read_text("utf-8")
-    return "Its task crashed: see the task's log, mend the cause, and clear the task."
+    return "Its task crashed: see the task's log, mend the cause, and touch its `_SUCCESS`."

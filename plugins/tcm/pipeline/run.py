@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from tcm.errors import TcmError
 from tcm.settings import Settings
 from tcm.workspace import Workspace, read_json
 
@@ -26,6 +27,11 @@ class Run:
 
     @classmethod
     def open(cls, folder: Path) -> "Run":
+        if not (folder / PLAN).exists():
+            raise TcmError(
+                f"The files of this run are gone from {folder.parent}: only the latest `keep_runs` "
+                "runs are kept. Trigger a new run."
+            )
         return cls(folder, Settings().updated(read_json(folder / PLAN)["settings"]))
 
     @property

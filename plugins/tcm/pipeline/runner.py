@@ -25,11 +25,6 @@ def run_stage(
 
     With `reuse`, the output of an earlier run of the same inputs and program will do.
     """
-    if not (folder / PLAN).exists():
-        raise TcmError(
-            f"The files of this run are gone from {folder.parent}: only the latest `keep_runs` "
-            "runs are kept. Trigger a new run."
-        )
     run = Run.open(folder)
     run = replace(run, settings=replace(run.settings, threads=run.settings.threads or cores))
     target, failure = run.output(stage, index), run.failure(stage, index)

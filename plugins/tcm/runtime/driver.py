@@ -33,7 +33,7 @@ def serve(events: EventWriter, requests: "queue.Queue[dict[str, Any]]") -> None:
     from airflow.utils.db import initdb
 
     initdb()
-    bag = DagBag()
+    bag: Any = DagBag()
     in_process_api_server().transport  # noqa: B018
     gc.freeze()
     gc.enable()

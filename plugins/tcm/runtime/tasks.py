@@ -15,6 +15,7 @@ from airflow.sdk.exceptions import AirflowFailException, AirflowSkipException
 
 import tcm.pipeline
 from tcm.errors import TcmError
+from tcm.pipeline.run import Run
 from tcm.runtime import capacity
 from tcm.runtime.environment import FOREGROUND_VARIABLE
 from tcm.runtime.form import read_form
@@ -70,8 +71,13 @@ def no_retry_for_mistakes() -> Iterator[None]:
         raise
 
 
-def plan(kind: str, doc: str) -> XComArg:
-    """The first task of a DAG. Its value is the run's folder, relative to the workspace."""
+def open_run(name: str) -> Run:
+    with no_retry_for_mistakes():
+        return Run.open(Workspace().runs / name)
+
+
+def plan(kind: str, doc: str) -> Any:
+    """The first task of a DAG. Its value names the run's folder, and every other task takes it."""
 
     @task(task_id="plan", doc_md=doc)
     def freeze_inputs() -> str:
@@ -102,7 +108,7 @@ def plan(kind: str, doc: str) -> XComArg:
 
 def stage(
     path: str,
-    run: XComArg,
+    run: Any,
     *,
     each: XComArg | None = None,
     spreads: str | None = None,
