@@ -15,6 +15,7 @@ from tcm.errors import NotFoundError, TcmError
 from tcm.hierarchy.published import Hierarchy, Tuning
 from tcm.hierarchy.recommending import (
     MODEL_CANDIDATES,
+    NO_SCORES,
     Blend,
     Candidates,
     Recommender,
@@ -126,16 +127,14 @@ class Browser:
         return [self._names[known] for known in self._spellings.nearest(fold_tag(tag), _NEAREST)]
 
     def _by_rival(self, rival: str, entered: list[int], text: str, top: int) -> list[Suggestion]:
-        words = self._words.find(words_of(text))
-        counted = np.unique(words[words >= 0], return_counts=True)
-        tags, values = scores = self._tuning.rivals.score(rival, *counted)
+        tags, values = scores = self._tuning.rivals.score(rival, *self._counted(words_of(text)))
         places = best(scores, top, without=entered + self._blocked)
         return [Suggestion(self._names[tags[place]], float(values[place])) for place in places]
 
     def _by_blend(self, method: str, entered: list[int], text: str, top: int) -> list[Suggestion]:
-        words = Counter(words_of(text))
-        mentions = self._mentions.count(words)
-        has_text = bool(mentions or (self._words.find(words) >= 0).any())
+        words = words_of(text)
+        mentions, (known, counts) = self._mentions.count(Counter(words)), self._counted(words)
+        has_text = bool(mentions or len(known))
         if not entered and not has_text:
             return []
         blends = {**self._tuning.blends[case_of(len(entered), has_text)], "model": Blend(model=1)}
@@ -143,7 +142,8 @@ class Browser:
 
         suggested = self._suggested(entered, text, top) if blend.model else {}
         model = np.fromiter(suggested, np.int32), np.array([s.score for s in suggested.values()])
-        candidates = self._recommender.candidates(entered, mentions, model)
+        cf = self._tuning.rivals.score("cf", known, counts) if blend.cf else NO_SCORES
+        candidates = self._recommender.candidates(entered, mentions, model, cf)
         tags, values = scores = candidates.scored(blend)
         found = []
         for place in best(scores, top, without=self._blocked):
@@ -169,10 +169,15 @@ class Browser:
         """The parts of a candidate's score."""
         for anchor, signals in zip(candidates.anchors, candidates.by_anchor, strict=True):
             yield Evidence("tag", self._names[anchor], float(signals[place] @ blend))
-        mentioned = float(Blend(*candidates.signals[place]).text)
-        yield Evidence("text", self._names[candidates.tags[place]], blend.text * mentioned)
+        parts = Blend(*(candidates.signals[place] * blend).tolist())
+        yield Evidence("text", self._names[candidates.tags[place]], parts.text)
+        yield Evidence("text", "similar texts", parts.cf)
         for part in suggested.evidence if suggested else ():
             yield Evidence(part.source, part.correspondence, blend.model * part.contribution)
+
+    def _counted(self, words: list[str]) -> tuple[np.ndarray, np.ndarray]:
+        numbers = self._words.find(words)
+        return np.unique(numbers[numbers >= 0], return_counts=True)
 
     def _known(self, tags: Sequence[str]) -> list[int]:
         folded = set(map(fold_tag, tags))

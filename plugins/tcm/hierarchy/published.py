@@ -17,7 +17,7 @@ class Hierarchy(NamedTuple):
     ranks: np.ndarray  # 1 for the most general tag
     trees: dict[str, Tree]  # `default`, and `heymann` for the slides' study
     relations: Relations
-    alike: Rows  # each tag's most similar tags
+    alike: Rows  # each tag's most similar tags, by the mean of W and the likeness
 
 
 class Tuning(NamedTuple):

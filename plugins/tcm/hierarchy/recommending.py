@@ -24,6 +24,7 @@ class Blend(NamedTuple):
     text: float = 0.0  # N(t, text), for the same tags
     together: float = 0.0  # mean P(t | entered tag)
     model: float = 0.0  # the suggesting model's score
+    cf: float = 0.0  # the share of the most similar texts that have the tag
 
 
 class Candidates(NamedTuple):
@@ -48,20 +49,25 @@ class Recommender:
         self._nearest = lru_cache(4096)(partial(Walker(tree).nearest, count=NEAREST))
 
     def candidates(
-        self, entered: Sequence[int], mentions: Mapping[int, float], model: Scores = NO_SCORES
+        self,
+        entered: Sequence[int],
+        mentions: Mapping[int, float],
+        model: Scores = NO_SCORES,
+        cf: Scores = NO_SCORES,
     ) -> Candidates:
-        """`mentions` counts the tags in the text, and `model` is what the model suggests."""
+        """`mentions` counts the tags in the text. `model` and `cf` are what those suggest."""
         users = self._relations.users
         pseudo_tags = sorted(mentions, key=lambda tag: (-mentions[tag], -users[tag], tag))
         anchors = entered or pseudo_tags[:PSEUDO_TAGS]
         near = {*anchors, *(tag for anchor in anchors for tag in self._nearest(anchor))}
         rows = [self._related(anchor) for anchor in anchors]
         likeliest = (others[falling(chances)[:NEAREST]].tolist() for others, _, chances in rows)
-        tags = np.array(sorted(near.union(model[0].tolist(), *likeliest) - {*entered}), np.int32)
+        pool = near.union(model[0].tolist(), cf[0].tolist(), *likeliest)
+        tags = np.array(sorted(pool - {*entered}), np.int32)
         is_near = np.array([tag in near for tag in tags.tolist()], bool)
 
         by_anchor = np.zeros((len(anchors), len(tags), len(Blend._fields)))
-        tree, _, together, _ = np.moveaxis(by_anchor, 2, 0)
+        tree, _, together, *_ = np.moveaxis(by_anchor, 2, 0)
         for place, (others, similarity, chances) in enumerate(rows):
             tree[place] = _spread(others, similarity, tags) + (tags == anchors[place])
             together[place] = _spread(others, chances, tags) / len(anchors)
@@ -69,10 +75,11 @@ class Recommender:
         tree /= _scale(tree.sum(axis=0))
 
         signals = by_anchor.sum(axis=0)
-        _, text, _, suggested = signals.T
+        _, text, _, by_model, by_cf = signals.T
         text += is_near * [mentions.get(tag, 0.0) for tag in tags.tolist()]
         text /= _scale(text)
-        suggested += _spread(*model, tags)
+        by_model += _spread(*model, tags)
+        by_cf += _spread(*cf, tags)
         return Candidates(tags, signals, anchors, by_anchor)
 
     def _related(self, tag: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -12,6 +12,7 @@ from tcm.evaluation.metrics import accuracy, hits
 from tcm.hierarchy.builders import Study, build
 from tcm.hierarchy.ndcg import ndcg
 from tcm.hierarchy.recommending import MODEL_CANDIDATES, Blend, Candidates, Recommender, best
+from tcm.hierarchy.relations import falling
 from tcm.hierarchy.rivals import RIVALS, Rivals, text_part, texts_of
 from tcm.hierarchy.vocabulary import Mentions
 from tcm.rows import Rows
@@ -19,7 +20,7 @@ from tcm.rows import Rows
 TOP = 5  # as in the slides' study
 MOST_DOCUMENTS = 1_000  # for validation, and as many for testing
 _MOST_ENTERED = 5
-_STEPS = 10  # a blend's weights are tenths
+_STEPS = 8  # a blend's weights are eighths
 
 # The most tags that each case enters, and whether it has the text.
 CASES = {
@@ -34,10 +35,12 @@ BLENDS = [
     for steps in product(range(_STEPS + 1), repeat=len(Blend._fields))
     if sum(steps) == _STEPS
 ]
-TREE_BLENDS = [blend for blend in BLENDS if blend.tree and not (blend.together or blend.model)]
 
-# For a case with no document to validate on.
-UNTUNED = {"default": Blend(0.1, 0.1, 0.3, 0.5), "tree": Blend(0.5, 0.5)}
+_FEWEST_TO_TUNE = 30  # validation documents; with fewer, luck would choose the blend
+UNTUNED = {
+    "default": Blend(text=0.125, together=0.25, model=0.5, cf=0.125),
+    "tree": Blend(0.5, 0.5),
+}
 
 
 class Questions(NamedTuple):
@@ -106,7 +109,8 @@ class Examiner:
                 self._recommender.candidates(
                     entered.row(row)[0].tolist(),
                     self._mentions.count(text),
-                    (tags[tags >= 0], scores[tags >= 0]),
+                    model=(tags[tags >= 0], scores[tags >= 0]),
+                    cf=self._rivals.score("cf", words, counts),
                 )
             )
         return Questions(texts, entered, hidden, candidates)
@@ -138,17 +142,16 @@ def divide(tags: Rows, most_entered: int, seed: int) -> tuple[Rows, Rows]:
 
 def tune(questions: Questions) -> dict[str, Blend]:
     """The blend with the highest NDCG, and the best of those that the slides' score allows."""
-    if not questions.candidates:
+    if len(questions.candidates) < _FEWEST_TO_TUNE:
         return UNTUNED
-    rankings = ranked_by(BLENDS, questions.candidates)
-    gains = {
-        blend: mean_ndcg(ranked, questions.hidden)
-        for blend, ranked in zip(BLENDS, rankings, strict=True)
-    }
-    return {
-        "default": max(BLENDS, key=gains.__getitem__),
-        "tree": max(TREE_BLENDS, key=gains.__getitem__),
-    }
+    is_silent = ~np.any([each.signals.any(axis=0) for each in questions.candidates], axis=0)
+    blends = [blend for blend in BLENDS if not (is_silent * blend).any()]
+    if not blends:
+        return UNTUNED
+    gains = mean_ndcg(ranked_by(blends, questions.candidates), questions.hidden)
+    ranked = [blends[place] for place in falling(gains)]
+    slides = (blend for blend in ranked if blend.tree and blend.tree + blend.text == 1)
+    return {"default": ranked[0], "tree": next(slides, UNTUNED["tree"])}
 
 
 def ranked_by(blends: Sequence[Blend], questions: Sequence[Candidates]) -> np.ndarray:
@@ -164,12 +167,13 @@ def ranked_by(blends: Sequence[Blend], questions: Sequence[Candidates]) -> np.nd
     return ranked
 
 
-def mean_ndcg(ranked: np.ndarray, hidden: Rows) -> float:
-    """A hidden tag has relevance 1, and any other 0."""
-    return float(ndcg(hits(ranked, hidden), np.arange(TOP) < hidden.lengths[:, None]).mean())
+def mean_ndcg(rankings: np.ndarray, hidden: Rows) -> np.ndarray:
+    """The mean of each of `rankings`. A hidden tag has relevance 1, and any other 0."""
+    side_by_side = hits(np.concatenate(rankings, axis=1), hidden).reshape(hidden.height, -1, TOP)
+    return ndcg(side_by_side, np.arange(TOP) < hidden.lengths[:, None, None]).mean(axis=0)
 
 
 def figures_of(ranked: np.ndarray, hidden: Rows) -> dict[str, float]:
     at_top = accuracy(ranked, hidden)._asdict().items()
     means = {name: float(values[:, -1].mean()) for name, values in at_top}
-    return {"ndcg": mean_ndcg(ranked, hidden), **means}
+    return {"ndcg": float(mean_ndcg(ranked[None], hidden)[0]), **means}

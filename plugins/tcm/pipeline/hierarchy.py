@@ -61,12 +61,13 @@ def build_tree(run: Run, out: Path) -> Summary:
     for method, figures in builders.items():
         log.info("%s: %s", method, figures)
 
+    alike = strongest(study.both_similarities(), _SHOWN_TAGS)
     hierarchy = Hierarchy(
         vocabulary=vocabulary,
         ranks=positions(ranks.order(settings.tag_ranking), relations.size) + 1,
         trees={"default": trees[settings.tree_method], "heymann": trees["heymann"]},
         relations=relations,
-        alike=strongest(study.both_similarities(), _SHOWN_TAGS),
+        alike=alike._replace(values=alike.values / 2),
     )
     storage.save(out / "release" / "model" / "tree", hierarchy)
     pq.write_table(_table(hierarchy, ranks), out / "release" / "hierarchy.parquet")
