@@ -125,6 +125,7 @@ PATHS = {
     "uneven": {"near": 0.5, "uneven": 3},
 }
 KINDS = (*PATHS, "walks", "uneven-walks")
+METHODS = [method for method in BUILDERS if method != "correspondences"]  # there is no text
 SIZES = {"crowd": 1 / 2, "broad": 1 / 8, "uneven": 3}  # make up for long or short documents
 
 
@@ -144,19 +145,19 @@ def plant(kind, seed, tags=300, documents=20_000):
 
 def scores_on(kind, seeds):
     """Each builder's mean ancestor F1. Tags are named by number, so names say nothing."""
-    scores = dict.fromkeys(BUILDERS, 0.0)
+    scores = dict.fromkeys(METHODS, 0.0)
     for seed in seeds:
         parents, documents, tags = plant(kind, seed)
         names = [str(tag) for tag in range(tags)]
         truth = {names[tag]: [names[up]] if up >= 0 else [] for tag, up in enumerate(parents)}
         study = study_of(names, documents)
-        for method in BUILDERS:
+        for method in METHODS:
             tree = build(method, study, Settings())
             scores[method] += known.score(tree, names, truth)["ancestor_f1"] / len(seeds)
     return scores
 
 
 if __name__ == "__main__":
-    print("kind", *BUILDERS, sep=" | ")
+    print("kind", *METHODS, sep=" | ")
     for kind in KINDS:
-        print(kind, *(f"{f1:.2f}" for f1 in scores_on(kind, range(10, 20)).values()), sep=" | ")
+        print(kind, *(f"{f1:.2f}" for f1 in scores_on(kind, range(20, 30)).values()), sep=" | ")

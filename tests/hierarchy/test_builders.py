@@ -86,6 +86,15 @@ def test_least_cost_matches_trying_every_position(seed, depth_weight, level_rule
     assert least_cost(rows, order, depth_weight, level_rule).tolist() == expected.tolist()
 
 
+def test_the_level_rule_holds_among_tags_with_few_relations():
+    _, documents, tags = plant("one-root", 0)
+    study = study_of([str(tag) for tag in range(tags)], documents)
+    tree = build("least-cost", study, Settings(tree_level_rule=True))
+    depths = tree.depths[study.ranks.order("information")]
+    assert depths[-1] > 3
+    assert (np.diff(depths) >= 0).all()
+
+
 def test_subsumption_takes_the_likeliest_parent_and_heymann_the_most_similar():
     documents = (
         [["music", "rock", "punk"]] * 8

@@ -70,10 +70,10 @@ def depth_term(depth: int, nodes: int) -> float:
 def _insert_rest(
     tree: Growing, similarity: Rows, order: np.ndarray, depth_weight: float, level_rule: bool
 ) -> None:
-    deepest = 1
+    deepest = order[0]
     for placed in range(TOP_LEVEL, len(order)):
         tag = order[placed]
-        shallowest = max(deepest - 1, 1) if level_rule else 1
+        shallowest = max(tree.depths[deepest] - 1, 1) if level_rule else 1
         best_cost, best_parent, best_edge = np.inf, ROOT, 1 / LEAST_SIMILARITY
         for entry in range(similarity.starts[tag], similarity.starts[tag + 1]):
             parent, edge = similarity.columns[entry], 1 / np.float64(similarity.values[entry])
@@ -83,5 +83,8 @@ def _insert_rest(
                 cost += depth_weight * depth_term(tree.depths[parent] + 1, placed + 1)
                 if cost < best_cost:
                     best_cost, best_parent, best_edge = cost, parent, edge
+            elif tree.depths[parent] and best_parent == ROOT:
+                best_parent = tree.parents[deepest]  # The rule holds, though it bars its kin.
         insert(tree, tag, best_parent, best_edge)
-        deepest = max(deepest, tree.depths[tag])
+        if tree.depths[tag] > tree.depths[deepest]:
+            deepest = tag
