@@ -53,7 +53,7 @@ def reliability(axes: Axes, calibrations: Mapping[str, Mapping[str, Any]]) -> No
     for (name, bins), marker in zip(calibrations.items(), cycle(_MARKERS)):
         axes.plot(bins["predicted"], bins["observed"], marker=marker, linewidth=1.2, label=name)
     axes.set(xlabel="mean score", ylabel="share that were right", xlim=(0, 1), ylim=(0, 1.02))
-    _legend(axes)
+    _legend(axes, columns=3)
 
 
 @chart("Held-out log-likelihood after each sweep", height=3)
@@ -74,7 +74,7 @@ def recommendation(
         offset = (place - (len(methods) - 1) / 2) * width
         axes.bar(np.arange(len(cases)) + offset, gains, width * 0.9, label=method)
     axes.set_xticks(range(len(cases)), titles)
-    axes.set_ylabel("NDCG")
+    axes.set(ylabel="NDCG", xlim=(-0.55, len(cases) - 0.45))
     axes.grid(False, axis="x")
     _legend(axes, columns=len(methods))
 

@@ -25,7 +25,7 @@ _OF_THE_CASE_STUDY = 5
 _CORRESPONDENCES_A_TAG = 5
 _METHOD_TITLES = {
     "tcm-plus": "the default model",
-    "tcm": "TCM as published",
+    "tcm": "the paper’s TCM",
     "popular": "the commonest tags",
     "knn": "nearest neighbours by description",
     "tag-lda": "topics of descriptions and tags",

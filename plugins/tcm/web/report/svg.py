@@ -25,6 +25,7 @@ _STYLE = {
     "axes.prop_cycle": cycler(color=PALETTE),
     "axes.spines.right": False,
     "axes.spines.top": False,
+    "axes.ymargin": 0.08,
     "figure.constrained_layout.use": True,
     "font.sans-serif": ["DejaVu Sans"],
     "font.size": 9.5,
