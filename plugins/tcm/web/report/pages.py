@@ -2,9 +2,9 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from datetime import datetime
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -31,6 +31,14 @@ _METHOD_TITLES = {
     "tag-lda": "topics of descriptions and tags",
     "netstm": "tags as topics, smoothed over follows",
 } | {name: f"TCM on {source.title} alone" for name, source in SINGLE_SOURCES.items()}
+
+_FORMATS: dict[str, Callable[..., str]] = {
+    "as_json": partial(json.dumps, ensure_ascii=False),
+    "whole": "{:,.0f}".format,
+    "fixed": lambda number, digits=3: f"{number:,.{digits}f}",
+    "signed": lambda number: f"{number:+z.3f}".replace("-", "−"),
+    "percent": lambda share, digits=0: f"{share:.{digits}%}",
+}
 
 
 class ReleaseFiles(NamedTuple):
@@ -116,13 +124,7 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {
-        "as_json": lambda value: json.dumps(value, ensure_ascii=False),
-        "whole": "{:,.0f}".format,
-        "fixed": lambda number, digits=3: f"{number:,.{digits}f}",
-        "signed": lambda number: f"{number:+z.3f}".replace("-", "−"),
-        "percent": lambda share, digits=0: f"{share:.{digits}%}",
-    }
+    environment.filters.update(_FORMATS)
     environment.globals |= {
         "charts": charts,
         "confidence": CONFIDENCE,

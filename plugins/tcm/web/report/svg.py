@@ -7,7 +7,7 @@ from functools import wraps
 from typing import Concatenate, ParamSpec
 
 from markupsafe import Markup
-from matplotlib import cycler, style
+from matplotlib import style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -22,7 +22,6 @@ _STYLE = {
     "axes.axisbelow": True,
     "axes.grid": True,
     "axes.linewidth": 0.6,
-    "axes.prop_cycle": cycler(color=PALETTE),
     "axes.spines.right": False,
     "axes.spines.top": False,
     "axes.ymargin": 0.08,
@@ -58,7 +57,9 @@ def chart(
             # The salt makes the ids of shapes the same in each run, and different in each chart.
             with style.context(["default", _STYLE, {"svg.hashsalt": label}]):
                 figure = Figure((width, height))
-                draw(figure.add_subplot(), *data, **named)
+                axes = figure.add_subplot()
+                axes.set_prop_cycle(color=PALETTE)
+                draw(axes, *data, **named)
                 return _element(figure, label)
 
         return drawn
