@@ -89,6 +89,8 @@ def test_files_that_are_not_read_are_named(bench):
         "edges.csv": "a,b\n",
         "follows/notes.txt": "hi",
         "tags.csv": "",
+        "tags.jsonl": "",
+        "tags.txt.gz": gzip.compress(b""),
     }
     _, report = bench.ingest(
         {**USERS, **others, "_SUCCESS": "", ".DS_Store": "", "~$users.xlsx": ""}

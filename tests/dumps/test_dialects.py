@@ -141,6 +141,11 @@ def test_a_workbook_may_hold_a_table_on_each_sheet(bench):
     assert bench.merge({"crawl.xlsx": as_workbook(**TABLES)}).tables == CLEAN
 
 
+def test_a_json_document_may_hold_a_list_for_each_table(bench):
+    document = {table: records(rows) for table, rows in TABLES.items()}
+    assert bench.merge({"crawl.json": document}).tables == CLEAN
+
+
 def test_ids_match_across_types(bench):
     result = bench.merge(
         {
@@ -167,6 +172,18 @@ def test_ids_match_across_types(bench):
 )
 def test_joined_and_listed_tags_split(bench, files):
     assert [row[2] for row in bench.merge(files).tags] == ["c++", "Rock", "摄影"]
+
+
+def test_counts_as_spreadsheets_write_them(bench):
+    counts = ["1200", "1,200", "1.200", "1 200", "1.2E+03", "１２００", "1200,00", " 1200.0"]
+    rows = [["user_id", "tag", "count"], *([1, n, count] for n, count in enumerate(counts))]
+    result = bench.merge({"users.csv": "user_id\n1\n", "tags.csv": as_csv(rows)})
+    assert [row[3] for row in result.tags] == [1200] * len(counts)
+
+
+def test_a_tag_is_shown_on_one_line_without_control_characters(bench):
+    result = bench.merge({"users.jsonl": [{"user_id": 1, "tags": ["Hip\nHop\x00\u200b"]}]})
+    assert result.tags == [("1", "hip hop", "Hip Hop", 1)]
 
 
 def test_the_settings_name_other_columns(bench):

@@ -19,6 +19,9 @@ from tcm.dumps.text import fold_tag, joined_words, words_of
         ('<a href="https://x.y/z">Café</a><br/>au<!-- note -->lait', "café au lait"),
         ("1 < 2 and 3 > 2 <3", "1 2 and 3 2 3"),
         ("Привет мир, हिन्दी 你好", "привет мир हिन्दी 你好"),
+        ("http://a.b/?x=1&copy=2 &#x6444;&#24433;", "摄影"),
+        pytest.param("&#" + "1" * 5000 + ";", "1" * 5000, id="no entity"),
+        pytest.param("a " + "\u0301\u0316" * 400_000 + " b", "a b", id="a pile of accents"),
         ("😀 ... \x00", ""),
     ],
 )

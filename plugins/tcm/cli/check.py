@@ -65,7 +65,8 @@ def _print_report(report: Mapping[str, Any], ingested: Path) -> None:
 
 def _format_line(tally: Mapping[str, Any]) -> str:
     others = f" and {tally['files'] - 1:,} more" if tally["files"] > 1 else ""
-    line = f"{tally['format']}: {tally['rows']:,} rows in {tally['example']}{others}"
+    rows = "1 row" if tally["rows"] == 1 else f"{tally['rows']:,} rows"
+    line = f"{tally['format']}: {rows} in {tally['example']}{others}"
     if tally["skipped"]:
         line += f"; {tally['skipped']:,} empty rows, titles or headers skipped"
     if tally["unused_columns"]:

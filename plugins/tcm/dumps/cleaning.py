@@ -1,5 +1,7 @@
 """From the cells that were read to a table's rows: repairs, rejections and refusals."""
 
+import re
+import unicodedata
 from collections.abc import Mapping
 from typing import Any
 
@@ -10,8 +12,10 @@ from tcm.dumps import limits
 from tcm.dumps.formats import COLUMNS, EMPTY, NEEDED, URL_AUTHOR, Feed
 from tcm.dumps.readers.sheet import key_of
 from tcm.dumps.readers.streams import DAMAGE
-from tcm.dumps.tags import without_blanks
+from tcm.dumps.tags import map_distinct, without_blanks
 from tcm.errors import TcmError
+
+Row = dict[str, Any]
 
 PLACE = ("position", "file", "line")
 DAMAGED = "damaged bytes; if many rows have them, set encoding"
@@ -22,6 +26,7 @@ _WRAPPED_ID = r'^(?:="(.*)"|\{"\$(?:numberLong|numberInt|oid)": ?"(.*)"\}|(\d{1,
 _ROUNDED_ID = r"^(?:\d[.,]\d+[eE]\+?\d\d|\d[eE]\+\d\d|\d{16,}\.0+)$"
 _SPREADSHEET_DIGITS = 15
 _TELLING_ZEROS = 6  # so many final zeros are a one-in-a-million chance
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:[,. ']\d{3})+")
 _URL_AUTHOR = r"^(?:[a-z]+://)?[^/]+/([^/]+)/.*$|^.*$"
 # What a repost quotes begins at `//@name` or at this label. Weibo words an empty comment itself.
 _QUOTED = r"(?s)(?://\s*(?:<a [^>]*>)?@|(?:^|\n)原始用户[:：]).*"
@@ -40,7 +45,7 @@ def rows_of(feed: Feed, cells: pa.Table, *, is_crawler: bool) -> pa.Table:
             columns["text"] = pc.replace_substring_regex(columns["text"], pattern, "")
     if feed.table == "tags":
         columns["tag"] = without_blanks(columns["tag"])
-        columns["count"] = _counts(columns["count"])
+        columns["count"] = map_distinct(_count, columns["count"].fill_null(""), pa.int64())
     reason = _reasons(feed.table, columns)
     secondary = pa.repeat(feed.secondary, len(cells))
     place = {name: cells[name] for name in PLACE}
@@ -67,12 +72,13 @@ def _or_null(column: pa.Array) -> pa.Array:
 
 def _refuse_long_fields(cells: pa.Table, column: pa.Array) -> None:
     if (pc.max(pc.binary_length(column)).as_py() or 0) > limits.FIELD_CHARACTERS:
-        for row in _first(cells, pc.greater(pc.utf8_length(column), limits.FIELD_CHARACTERS)):
+        is_long = pc.greater(pc.utf8_length(column), limits.FIELD_CHARACTERS)
+        if row := _first(cells, is_long):
             raise TcmError(f"{row['file']}: {limits.field_too_long(row['line'])}")
 
 
-def _first(rows: pa.Table, mask: pa.Array) -> list[dict[str, Any]]:
-    return rows.filter(mask).slice(0, 1).to_pylist()
+def _first(rows: pa.Table, mask: pa.Array) -> Row | None:
+    return next(iter(rows.filter(mask).slice(0, 1).to_pylist()), None)
 
 
 def _ids(cells: pa.Table, name: str, ids: pa.Array) -> pa.Array:
@@ -86,7 +92,7 @@ def _ids(cells: pa.Table, name: str, ids: pa.Array) -> pa.Array:
     return _or_null(ids)
 
 
-def _zeroed(rows: pa.Table) -> list[dict[str, Any]]:
+def _zeroed(rows: pa.Table) -> Row | None:
     """A row from a file whose long ids all end in zeros where a spreadsheet's precision ends."""
     is_zeroed = pc.match_substring_regex(rows["id"], rf"^\d{{{_SPREADSHEET_DIGITS}}}0+$")
     sound_files = rows["file"].filter(pc.invert(is_zeroed)).unique()
@@ -96,11 +102,11 @@ def _zeroed(rows: pa.Table) -> list[dict[str, Any]]:
         ids = suspects["id"].filter(is_here).unique().to_pylist()
         if sum(len(id_) - _SPREADSHEET_DIGITS for id_ in ids) >= _TELLING_ZEROS:
             return _first(suspects, is_here)
-    return []
+    return None
 
 
-def _refuse_rounded(name: str, rows: list[dict[str, Any]]) -> None:
-    for row in rows:
+def _refuse_rounded(name: str, row: Row | None) -> None:
+    if row:
         raise TcmError(
             f"{row['file']}: line {row['line']} has the {name} {row['id']}. A spreadsheet, or a "
             "column of floats, has rounded the ids, and their last digits are lost. "
@@ -108,11 +114,15 @@ def _refuse_rounded(name: str, rows: list[dict[str, Any]]) -> None:
         )
 
 
-def _counts(texts: pa.Array) -> pa.Array:
-    """1 where there is none, and null where it is no count."""
-    texts = _or_null(pc.utf8_trim_whitespace(texts)).fill_null("1")
-    found = pc.extract_regex(texts, r"^\+?0*(?P<count>[1-9]\d{0,14})(?:[.,]00?)?$")
-    return pc.struct_field(found, "count").cast(pa.int64())
+def _count(text: str) -> int | None:
+    """1 for an empty cell, and None for what is no count."""
+    text = unicodedata.normalize("NFKC", text).strip() or "1"
+    digits = re.sub(r"\D", "", text) if _THOUSANDS.fullmatch(text) else text.replace(",", ".")
+    try:
+        number = float(digits)
+    except ValueError:
+        return None
+    return int(number) if number.is_integer() and 1 <= number < 2**31 else None
 
 
 def _reasons(table: str, columns: Mapping[str, pa.Array]) -> pa.Array:

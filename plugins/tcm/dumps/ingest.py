@@ -19,16 +19,15 @@ from tcm.dumps.staging import STAGED, Staging
 from tcm.errors import TcmError
 from tcm.settings import Settings
 
-_READING_VERSION = 1  # raise it when the same files would give other tables
-_MEMORY_GB = 1.0  # finding repeats spills to disk beyond this
+_MEMORY_GB_A_THREAD = 0.25  # finding repeats spills to disk beyond this
 
 
 def fingerprint(dump: Path, settings: Settings) -> str:
     """Changes with any file's name, size or time of writing, and with a setting for reading."""
     files = [(name, file.stat()) for name, file in files_of(dump) if file.exists()]
     state = [(name, stat.st_size, stat.st_mtime_ns) for name, stat in files]
-    reading = [_READING_VERSION, settings.encoding, sorted(settings.columns.items())]
-    return hashlib.sha256(json.dumps([str(dump.resolve()), state, reading]).encode()).hexdigest()
+    reading = [settings.encoding, sorted(settings.columns.items())]
+    return hashlib.sha256(json.dumps([state, reading]).encode()).hexdigest()
 
 
 def ingest_dump(
@@ -39,7 +38,9 @@ def ingest_dump(
     Without `segment`, which is most of the work, `words` only tells whether a text has any.
     """
     out.mkdir(parents=True, exist_ok=True)
-    settings = replace(settings, memory_gb=min(settings.memory_gb, _MEMORY_GB))
+    words_of = all_words if segment else any_word
+    memory_gb = min(settings.memory_gb, _MEMORY_GB_A_THREAD * (settings.thread_count + 1))
+    settings = replace(settings, memory_gb=memory_gb)
     with (
         TemporaryDirectory(prefix=".staged-", dir=out) as scratch,
         connect(settings, out) as connection,
@@ -50,9 +51,7 @@ def ingest_dump(
                 reading.read(dump)
             _refuse_if_empty(reading)
             attach(connection, Path(scratch), *STAGED)
-            _write_tables(
-                connection, out, all_words if segment else any_word, settings.thread_count
-            )
+            _write_tables(connection, out, words_of, settings.thread_count)
         except TcmError as error:
             raise TcmError(f"Cannot read the dump {dump.name}. {error}") from error
         report = report_of(connection, dump, reading, staging.rejected)
@@ -75,9 +74,9 @@ def _write_tables(connection: Connection, out: Path, words_of: WordsOf, threads:
     for table in ("tags", "follows", "deleted_users", "rejected"):
         connection.sql(query(f"ingest/{table}")).write_parquet(str(out / f"{table}.parquet"))
     attach(connection, out, "tags", "follows", "deleted_users", "rejected")
-    for user, tags in connection.sql(
-        query("ingest/overtagged"), params={"most": limits.TAGS_A_USER}
-    ).fetchall():
+    overtagged = connection.sql(query("ingest/overtagged"), params={"most": limits.TAGS_A_USER})
+    if found := overtagged.fetchall():
+        user, tags = found[0]
         raise TcmError(
             f"The user {user!r} has {tags:,} tags, over the limit of "
             f"{limits.TAGS_A_USER:,}. See that user_id and tag are the right columns."

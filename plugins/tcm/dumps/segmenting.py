@@ -11,6 +11,7 @@ from tcm.dumps.text import NOT_WORDS, joined_words
 
 BATCH_ROWS = 2048
 _ROW_GROUP_BATCHES = 32
+_WORDLESS = rf"(?i)^(?:{NOT_WORDS}|&#?\w+;|[^\pL\pN])*$"
 
 WordsOf = Callable[[pa.Array], pa.Array]
 
@@ -39,5 +40,4 @@ def all_words(texts: pa.Array) -> pa.Array:
 
 def any_word(texts: pa.Array) -> pa.Array:
     """Only whether each text has a word, which is all that the filter asks."""
-    bare = pc.replace_substring_regex(texts, rf"(?i){NOT_WORDS}|&#?\w+;", "")
-    return pc.if_else(pc.match_substring_regex(bare, r"[\pL\pN]"), "word", "")
+    return pc.if_else(pc.match_substring_regex(texts, _WORDLESS), "", "word")

@@ -3,13 +3,14 @@
 import ast
 import json
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tcm.dumps.text import fold_tag
+from tcm.dumps.text import fold_tag, legible
 
 _COMMA = "，"  # the one separator that no tag holds, so it splits wherever it is found
 _SEPARATORS = re.compile("[,;，；、]")
@@ -24,7 +25,7 @@ def tag_rows(rows: pa.Table, *, whole_set: bool) -> pa.Table:
     if "tag" in rows.column_names:
         cells = pc.coalesce(rows["tag"].combine_chunks(), cells)
     lists = pc.split_pattern(cells, _COMMA)
-    spellings = pc.utf8_trim_whitespace(lists.flatten())
+    spellings = map_distinct(legible, lists.flatten(), pa.string())
     counts = rows["count"] if "count" in rows.column_names else pa.repeat(1, len(rows))
     owners = rows.select(["position", "user_id"]).append_column("count", counts)
     return (
@@ -40,10 +41,16 @@ def without_blanks(cells: pa.Array) -> pa.Array:
     return pc.if_else(_folded(pc.replace_substring(cells, _COMMA, "")).is_null(), None, cells)
 
 
+def map_distinct(convert: Callable[[str], Any], texts: pa.Array, kind: pa.DataType) -> pa.Array:
+    """`convert` for each text, called once for each distinct one."""
+    distinct = texts.dictionary_encode()
+    return pa.array(list(map(convert, distinct.dictionary.to_pylist())), kind).take(
+        distinct.indices
+    )
+
+
 def _folded(spellings: pa.Array) -> pa.Array:
-    distinct = spellings.dictionary_encode()
-    tags = [fold_tag(spelling) or None for spelling in distinct.dictionary.to_pylist()]
-    return pa.array(tags, pa.string()).take(distinct.indices)
+    return map_distinct(lambda spelling: fold_tag(spelling) or None, spellings, pa.string())
 
 
 def _rejoined(cell: str) -> str:

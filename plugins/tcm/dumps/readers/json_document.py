@@ -106,7 +106,7 @@ class _Parser:
             ) from error
 
     def _document(self) -> Iterator[_Record]:
-        """Each list that the object holds; then its `user`; or else the object as one record."""
+        """The lists that the object holds, and its `user`; or else the object as one record."""
         line, has_lists = self._line, False
         fields: dict[str, Any] = {}
         for event, key in self._events:
@@ -121,8 +121,11 @@ class _Parser:
         self._record_characters = 0
         if not has_lists:
             yield _Record("", "", line, fields)
-        elif "user" in fields:
-            yield _Record("user", "", line, fields["user"])
+            return
+        for key, value in fields.items():
+            if key == "user" or isinstance(value, list):
+                records = value if isinstance(value, list) else [value]
+                yield from (_Record(key, "", line, record) for record in records)
 
     def _items(self, sheet: str, owner: str) -> Iterator[_Record]:
         for event, value in self._events:

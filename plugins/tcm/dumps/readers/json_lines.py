@@ -31,6 +31,8 @@ def read_json(file: Path, context: Context) -> Iterator[Sheet]:
     """Lines or a document: database exports call both `.json`, and logs of an API both `.jsonl`."""
     with open_text(file, context.encoding) as text:
         head = text.read(_HEAD_CHARACTERS) + text.readline(_HEAD_CHARACTERS)
+    if not head.strip("\ufeff \n"):
+        return
     lines = head.replace("\ufeff", "").strip().split("\n")
     records = _whole_records(lines)
     begins_well = _whole_records(lines[:1]) or _LINES_SUFFIX.search(file.name)
