@@ -13,15 +13,15 @@ from functools import partial
 from airflow.sdk import TaskGroup, chain, dag, task
 
 from tcm.runtime.form import trigger_form
-from tcm.runtime.tasks import INGESTED, dag_options, open_run, plan, stage, workspace_settings
+from tcm.runtime.tasks import INGESTED, current_run, dag_options, plan, stage, workspace_settings
 
 group = partial(TaskGroup, prefix_group_id=False)
 
 
 @task
-def list_folds(run: str) -> list[int]:
+def list_folds() -> list[int]:
     """Give each fold of the evaluation a task of its own."""
-    return list(range(open_run(run).settings.folds))
+    return list(range(current_run().settings.folds))
 
 
 @dag(
@@ -35,57 +35,58 @@ def list_folds(run: str) -> list[int]:
     **dag_options(),
 )
 def tcm_build() -> None:
-    run = plan("build", "Freeze the run's settings and its list of dumps.")
+    planned = plan("build", "Freeze the run's settings and its list of dumps.")
 
     with group("corpus", tooltip="Merge the dumps, filter users and tags, weight the sources"):
         chain(
-            stage("merge.merge", run, wide=True),
-            stage("gates.gate_tables", run, wide=True),
-            stage("corpus.filter_users", run, wide=True),
-            filtered := stage("gates.gate_filter", run, wide=True),
-            stage("corpus.weigh_sources", run, wide=True),
-            weighted := stage("gates.gate_weights", run, wide=True),
+            planned,
+            stage("merge.merge", wide=True),
+            stage("gates.gate_tables", wide=True),
+            stage("corpus.filter_users", wide=True),
+            filtered := stage("gates.gate_filter", wide=True),
+            stage("corpus.weigh_sources", wide=True),
+            weighted := stage("gates.gate_weights", wide=True),
         )
 
     with group("model", tooltip="Validate each source, then train on all of them"):
         chain(
             weighted,
-            stage("model.validate_sources", run),
-            stage("model.train", run),
-            trained := stage("gates.gate_model", run),
+            stage("model.validate_sources"),
+            stage("model.train"),
+            trained := stage("gates.gate_model"),
         )
 
     with group("suggestions", tooltip="Suggest tags for every user, in shards"):
         chain(
             trained,
-            shards := stage("suggestions.plan_shards", run, spreads="shards"),
-            stage("suggestions.suggest", run, each=shards),
-            stage("suggestions.collect_suggestions", run),
-            suggested := stage("gates.gate_suggestions", run),
+            shards := stage("suggestions.plan_shards", spreads="shards"),
+            stage("suggestions.suggest", each=shards),
+            stage("suggestions.collect_suggestions"),
+            suggested := stage("gates.gate_suggestions"),
         )
 
     with group("hierarchy", tooltip="Rank the tags, build the tree, evaluate recommendation"):
-        filtered >> (ranked := stage("hierarchy.rank_tags", run))
+        filtered >> (ranked := stage("hierarchy.rank_tags"))
         chain(
             [ranked, trained],
-            stage("hierarchy.build_tree", run),
-            stage("gates.gate_tree", run),
-            recommended := stage("hierarchy.evaluate_recommendation", run),
+            stage("hierarchy.build_tree"),
+            stage("gates.gate_tree"),
+            recommended := stage("hierarchy.evaluate_recommendation"),
         )
 
     with group("evaluation", tooltip="Cross-validate, one task a fold"):
         chain(
             weighted,
-            folds := list_folds(run),
-            stage("evaluation.evaluate", run, each=folds),
-            stage("evaluation.summarise", run),
-            evaluated := stage("gates.gate_metrics", run),
+            folds := list_folds(),
+            stage("evaluation.evaluate", each=folds),
+            stage("evaluation.summarise"),
+            evaluated := stage("gates.gate_metrics"),
         )
 
     chain(
         [suggested, recommended, evaluated],
-        stage("report.report", run, reuse=False),
-        stage("publish.publish", run, reuse=False),
+        stage("report.report", reuse=False),
+        stage("publish.publish", reuse=False),
     )
 
 

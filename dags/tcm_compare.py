@@ -21,17 +21,18 @@ options["default_args"] |= {"weight_rule": "absolute", "priority_weight": 0}
     **options,
 )
 def tcm_compare() -> None:
-    run = plan("compare", "Take the current release as the data to compare the methods on.")
+    planned = plan("compare", "Take the current release as the data to compare the methods on.")
 
     with TaskGroup("methods", prefix_group_id=False, tooltip="One task a method and fold"):
-        jobs = stage("comparison.plan_comparison", run, spreads="jobs")
-        compared = stage("comparison.compare_method", run, each=jobs)
+        jobs = stage("comparison.plan_comparison", spreads="jobs")
+        compared = stage("comparison.compare_method", each=jobs)
 
+    planned >> jobs
     chain(
         compared,
-        stage("comparison.summarise_comparison", run),
-        stage("report.comparison_report", run, reuse=False),
-        stage("publish.publish_comparison", run, reuse=False),
+        stage("comparison.summarise_comparison"),
+        stage("report.comparison_report", reuse=False),
+        stage("publish.publish_comparison", reuse=False),
     )
 
 

@@ -15,8 +15,8 @@ from airflow.sdk.exceptions import AirflowSkipException
 from tcm.runtime.form import trigger_form
 from tcm.runtime.tasks import (
     INGESTED,
+    current_run,
     dag_options,
-    open_run,
     plan,
     stage,
     timetable,
@@ -27,15 +27,15 @@ settings = workspace_settings()
 
 
 @task
-def list_dumps(run: str) -> list[int]:
+def list_dumps() -> list[int]:
     """Give each dump that was found tasks of its own."""
-    return list(range(len(open_run(run).plan["dumps"])))
+    return list(range(len(current_run().plan["dumps"])))
 
 
 @task(outlets=[INGESTED])
-def start_build(run: str) -> None:
+def start_build() -> None:
     """Emit the Asset that starts **tcm_build**, unless there is nothing new to build."""
-    ingestion = open_run(run)
+    ingestion = current_run()
     if not ingestion.summary("record_dumps")["build"]:
         raise AirflowSkipException("There is no new data to build from.")
     event = get_current_context()["outlet_events"][INGESTED]
@@ -52,22 +52,19 @@ def start_build(run: str) -> None:
     **dag_options(),
 )
 def tcm_ingest() -> None:
-    run = plan("ingest", "Find the finished dumps that are new, and freeze the run's settings.")
-    dumps = list_dumps(run)
+    planned = plan("ingest", "Find the finished dumps that are new, and freeze the run's settings.")
+    dumps = list_dumps()
 
     # `report_problems` notifies for these two, once for all the dumps.
-    per_dump = partial(stage, run=run, each=dumps, reuse=False, on_failure_callback=[])
+    per_dump = partial(stage, each=dumps, reuse=False, on_failure_callback=[])
     with TaskGroup("each_dump", prefix_group_id=False, tooltip="Read and check each dump"):
         read = per_dump("ingest.read_dump", wide=True)
         checked = per_dump("ingest.gate_dump", trigger_rule="all_done")
 
-    recorded = stage("ingest.record_dumps", run, reuse=False, trigger_rule="all_done")
-    chain(
-        read,
-        checked,
-        recorded,
-        [start_build(run), stage("ingest.report_problems", run, reuse=False)],
-    )
+    recorded = stage("ingest.record_dumps", reuse=False, trigger_rule="all_done")
+    reported = stage("ingest.report_problems", reuse=False)
+    chain(planned, dumps, read, checked, recorded, [start_build(), reported])
+    planned >> reported  # So that a run whose plan failed ends as failed.
 
 
 tcm_ingest()

@@ -55,6 +55,18 @@ class Workspace:
                 f"{self.root} cannot be a workspace: {error.strerror}. Choose another --workspace."
             ) from error
 
+    def check_dump(self, folder: Path) -> None:
+        if (shown := legible(str(folder))) != str(folder):
+            raise TcmError(f"The name of {shown} is not UTF-8. Rename it.")
+        if not folder.is_dir():
+            raise TcmError(
+                f"{folder} is not a folder. A dump is a folder of tables, such as users.csv."
+            )
+        if self.root.is_relative_to(folder):
+            raise TcmError(
+                f"The workspace would be inside the dump {folder}. Choose another --workspace."
+            )
+
     def locked(self) -> IO[bytes]:
         """The turn to change the ledger, the releases or what is kept."""
         if not self.root.is_dir():
@@ -78,6 +90,11 @@ def pin(file: Path) -> IO[bytes]:
     stream = file.open("rb")
     fcntl.flock(stream, fcntl.LOCK_SH)
     return stream
+
+
+def legible(name: str) -> str:
+    """A file's name as text, with escapes for any bytes that are not UTF-8."""
+    return os.fsencode(name).decode(errors="backslashreplace")
 
 
 def partial_name(target: Path) -> Path:

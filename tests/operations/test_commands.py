@@ -1,5 +1,6 @@
 """A user's mistake is one message, and costs no wait for Airflow."""
 
+import os
 import socket
 import subprocess
 import sys
@@ -10,6 +11,7 @@ from tcm.cli.main import main
 from tcm.runtime import capacity
 from tcm.runtime.environment import airflow_environment
 from tcm.workspace import Workspace
+from tests.airflow.harness import TCM, tcm
 
 
 @pytest.mark.parametrize(
@@ -39,11 +41,16 @@ def test_mistakes(command, message, tmp_path, monkeypatch, capsys):
 def test_up_refuses_a_taken_port_and_a_bad_schedule(workspace, settings, message):
     workspace.settings_file.write_text(settings)
     with socket.create_server(("127.0.0.1", 0)) as taken:
-        options = ["--port", str(taken.getsockname()[1]), "--workspace", workspace.root]
-        command = [sys.executable, "-c", "from tcm.cli.main import main; exit(main())", "up"]
-        result = subprocess.run([*command, *options], capture_output=True, text=True)
+        port = taken.getsockname()[1]
+        result = tcm("up", "--port", port, "--workspace", workspace.root, check=False)
     assert result.returncode == 1
     assert message in result.stderr
+
+
+def test_a_terminal_that_cannot_show_a_name_gets_escapes(tmp_path):
+    command = [TCM, "sample", tmp_path / "微博", "--users", "600"]
+    environment = os.environ | {"PYTHONIOENCODING": "ascii"}
+    assert rb"\u5fae\u535a" in subprocess.check_output(command, env=environment)
 
 
 def test_help_imports_nothing_heavy():

@@ -90,7 +90,7 @@ def test_a_bad_dump_blocks_no_other_and_is_tried_again_once_mended(operator, wor
     operator.drop("bad", users="name\nann\n")
     operator.drop("good")
     (problem,) = operator.ingest().summary("record_dumps")["problems"]
-    assert "bad was refused" in problem
+    assert "the dump bad" in problem
     assert "user_id" in problem
     assert operator.ingest().plan["dumps"] == []
     os.utime(workspace.inbox / "bad" / "_SUCCESS", (0, 0))
@@ -99,6 +99,15 @@ def test_a_bad_dump_blocks_no_other_and_is_tried_again_once_mended(operator, wor
     operator.ingest()
     assert names(workspace) == ["good", "bad"]
     assert Ledger.read(workspace).refused == {}
+
+
+def test_a_folder_whose_name_is_not_utf8_is_reported_and_blocks_no_other(operator, workspace):
+    operator.drop(os.fsdecode("微博".encode("gbk")), users="user_id,tags\nann,tea\n")
+    operator.drop("good")
+    (problem,) = operator.ingest().summary("record_dumps")["problems"]
+    assert "is not UTF-8. Rename it." in problem
+    assert operator.ingest().summary("record_dumps")["problems"] == []
+    assert names(workspace) == ["good"]
 
 
 def test_named_dumps_stay_off_the_ledger_and_one_bad_one_stops_the_build(operator, workspace):

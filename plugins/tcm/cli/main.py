@@ -1,13 +1,14 @@
 """Tag suggestions with evidence, and a tag hierarchy, from crawls of a social network."""
 
 import argparse
+import io
 import os
 import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from importlib.util import find_spec
 
+from tcm.cli.printing import printable
 from tcm.errors import TcmError
 from tcm.workspace import Workspace
 
@@ -22,8 +23,6 @@ def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="tcm", description=__doc__)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for verb in VERBS:
-        if not find_spec(f"tcm.cli.{verb}"):
-            continue
         module = import_module(f"tcm.cli.{verb}")
         command = commands.add_parser(verb, help=module.__doc__, description=module.__doc__)
         module.add_arguments(command)
@@ -40,6 +39,8 @@ def build_parser() -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = build_parser().parse_args(argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A terminal's encoding may lack a tag's letters.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         status = arguments.main(arguments) or 0
         sys.stdout.flush()
@@ -48,7 +49,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 128 + signal.SIGPIPE
     except (TcmError, OSError) as error:
-        print(f"tcm: {error}", file=sys.stderr)
+        print(*map(printable, f"tcm: {error}".split("\n")), sep="\n", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         print("tcm: interrupted.", file=sys.stderr)

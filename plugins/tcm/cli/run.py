@@ -28,10 +28,10 @@ def main(arguments: Namespace) -> None:
     workspace = Workspace(arguments.workspace)
     conf = _checked_request(arguments, workspace)
     with foreground(workspace) as airflow:
-        ingestion = airflow.run("tcm_ingest", conf)
+        ingestion = airflow.run("tcm_ingest", conf, keep_going=True)
         # A bad dump in the inbox does not block the good ones.
-        if arguments.dumps or not ingestion.folder:
-            ingestion.finished()
+        if ingestion.error and (arguments.dumps or not ingestion.folder):
+            raise TcmError(ingestion.error)
         build = airflow.run("tcm_build", conf)
     if not build.error:
         print_release(Run.open(build.finished()))
@@ -47,12 +47,5 @@ def _checked_request(arguments: Namespace, workspace: Workspace) -> dict[str, An
         changes["known_tree"] = str(Path(changes["known_tree"]).expanduser().resolve())
     dumps = [dump.resolve() for dump in arguments.dumps]
     for dump in dumps:
-        if not dump.is_dir():
-            raise TcmError(
-                f"{dump} is not a folder. A dump is a folder of tables, such as users.csv."
-            )
-        if workspace.root.is_relative_to(dump):
-            raise TcmError(
-                f"The workspace would be inside the dump {dump}. Choose another --workspace."
-            )
+        workspace.check_dump(dump)
     return {"dumps": [str(dump) for dump in dumps], **changes}

@@ -4,9 +4,9 @@ from pathlib import Path
 from typing import TypedDict
 
 from tcm.dumps.ingest import fingerprint
-from tcm.errors import TcmError
 from tcm.pipeline.identity import digest, program_digest
 from tcm.settings import Settings
+from tcm.workspace import Workspace
 
 
 class Dump(TypedDict):
@@ -17,11 +17,8 @@ class Dump(TypedDict):
     id: str  # changes with these and the program; names its folder under `ingested/`
 
 
-def identify(folder: Path, settings: Settings) -> Dump:
-    if not folder.is_dir():
-        raise TcmError(
-            f"{folder} is not a folder. A dump is a folder of tables, such as users.csv."
-        )
+def identify(folder: Path, workspace: Workspace, settings: Settings) -> Dump:
+    workspace.check_dump(folder)
     reading = fingerprint(folder, settings)
     return Dump(
         name=folder.name,

@@ -10,7 +10,7 @@ from tcm.pipeline.dump import Dump, identify
 from tcm.pipeline.identity import digest
 from tcm.pipeline.ledger import Ledger
 from tcm.settings import Settings
-from tcm.workspace import Workspace
+from tcm.workspace import Workspace, legible
 
 FINISHED = "_SUCCESS"
 
@@ -19,16 +19,17 @@ def scan(workspace: Workspace, ledger: Ledger, settings: Settings) -> tuple[list
     """The dumps to read, and problems not reported before, which `ledger` then remembers."""
     dumps, stuck = [], {}
     for entry in natsorted(workspace.inbox.glob("[!.]*"), key=lambda entry: entry.name):
+        name = legible(entry.name)
         try:
             if (entry / FINISHED).exists():
-                dumps.append(identify(entry, settings))
+                dumps.append(identify(entry, workspace, settings))
             elif time.time() - entry.stat().st_mtime >= settings.waiting_hours * 3600:
-                stuck[entry.name] = (
-                    f"{entry} has been left waiting. A dump is a folder, and is read once it "
+                stuck[name] = (
+                    f"inbox/{name} has been left waiting. A dump is a folder, and is read once it "
                     f"holds a `{FINISHED}` file."
                 )
         except (TcmError, OSError) as error:
-            stuck[entry.name] = f"{entry} cannot be read: {error}"
+            stuck[name] = f"inbox/{name} cannot be read: {error}"
     problems = [problem for name, problem in stuck.items() if name not in ledger.waiting]
     ledger.waiting = list(stuck)
     return [dump for dump in dumps if _is_new(dump, ledger, settings)], problems

@@ -54,7 +54,7 @@ def record_dumps(run: Run, out: Path) -> Summary:
                     ledger.add(dump)
                 continue
             reason = _why_refused(run, index)
-            problems.append(f"The dump {dump['name']} was refused. {reason}")
+            problems.append(reason)
             if not named:
                 attempt = inbox.attempt(dump, run.settings)
                 ledger.refused[dump["name"]] = {"attempt": attempt, "reason": reason}
@@ -72,4 +72,5 @@ def _why_refused(run: Run, index: int) -> str:
     for stage in ("read_dump", "gate_dump"):
         if (failure := run.failure(stage, index)).exists():
             return failure.read_text("utf-8")
-    return "Its task crashed: see the task's log, mend the cause, and touch its `_SUCCESS`."
+    name = run.plan["dumps"][index]["name"]
+    return f"Reading {name} crashed: see the task's log, mend the cause, and touch its `_SUCCESS`."

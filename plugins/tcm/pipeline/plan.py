@@ -43,7 +43,7 @@ class Request:
 
     def named_dumps(self, settings: Settings) -> list[Dump]:
         folders = [self.workspace.root / Path(dump).expanduser() for dump in self.dumps]
-        return [identify(folder.resolve(), settings) for folder in folders]
+        return [identify(folder.resolve(), self.workspace, settings) for folder in folders]
 
 
 def freeze(kind: str, request: Request) -> Path:

@@ -17,6 +17,8 @@ from tcm.workspace import atomic_folder, lock, pin, read_json, write_json
 
 log = logging.getLogger(__name__)
 
+_ENDED = "{ended} took {seconds} s and {peak_mb} MB; threads: {threads}, reused: {reused}"
+
 
 def run_stage(
     folder: Path, module: str, stage: str, index: int | None, *, cores: int, reuse: bool
@@ -41,7 +43,7 @@ def run_stage(
                 raise
         timing = read_json(target / TIMING)
         event = {"ended": target.name, **timing}
-        log.info("%s ends: %s", target.name, timing, extra={"event": event})
+        log.info(_ENDED.format(**event), extra={"event": event})
         return run.summary(stage, index)
 
 

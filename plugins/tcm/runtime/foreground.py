@@ -38,7 +38,8 @@ class Foreground:
     events: IO[str]
     log_file: Path
 
-    def run(self, dag: str, conf: dict[str, Any]) -> Outcome:
+    def run(self, dag: str, conf: dict[str, Any], *, keep_going: bool = False) -> Outcome:
+        """Unless asked to `keep_going`, a failed task ends the run, and this Airflow's use."""
         print(json.dumps({"dag": dag, "conf": conf}), file=self.requests, flush=True)
         console = Console(stderr=True, highlight=False)
         folder, stage, refusal, crash = None, dag, None, None
@@ -64,6 +65,8 @@ class Foreground:
                     case {"succeeded": False}:
                         unexplained = f"{dag} failed. The log is {self.log_file}."
                         return Outcome(folder, crash or refusal or unexplained)
+                if (crash or refusal) and not (keep_going and folder):
+                    return Outcome(folder, crash or refusal)
         raise TcmError(
             crash
             or f"The process ended during {stage}, perhaps for lack of memory. Run the command "

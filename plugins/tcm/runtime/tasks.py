@@ -71,13 +71,17 @@ def no_retry_for_mistakes() -> Iterator[None]:
         raise
 
 
-def open_run(name: str) -> Run:
+def current_run() -> Run:
+    """The run of the task that is executing. As an argument, it would add an edge to every task."""
+    name = get_current_context()["ti"].xcom_pull("plan", map_indexes=-1)
+    if name is None:  # Some tasks run whatever became of those before them.
+        raise AirflowSkipException("The run has no plan.")
     with no_retry_for_mistakes():
         return Run.open(Workspace().runs / name)
 
 
-def plan(kind: str, doc: str) -> Any:
-    """The first task of a DAG. Its value names the run's folder, and every other task takes it."""
+def plan(kind: str, doc: str) -> XComArg:
+    """The first task of a DAG. Its value names the run's folder."""
 
     @task(task_id="plan", doc_md=doc)
     def freeze_inputs() -> str:
@@ -108,7 +112,6 @@ def plan(kind: str, doc: str) -> Any:
 
 def stage(
     path: str,
-    run: Any,
     *,
     each: XComArg | None = None,
     spreads: str | None = None,
@@ -125,19 +128,18 @@ def stage(
     slots = capacity.slots() if wide else 1
 
     @task(task_id=name, doc_md=_docs(module)[name], pool=capacity.POOL, pool_slots=slots, **options)
-    def run_stage(run: str | None, index: int | None = None) -> list[int] | None:
+    def run_stage(index: int | None = None) -> list[int] | None:
         from tcm.pipeline import runner
 
-        if run is None:  # This task runs whatever became of those before it.
-            raise AirflowSkipException("The run has no plan.")
+        logging.getLogger("great_expectations").setLevel(logging.WARNING)  # 200 lines at import
         # Whoever clears a task wants it done again.
         reusable = reuse and get_current_context()["ti"].try_number == 1
-        folder, cores = Workspace().runs / run, capacity.cores_for(slots)
+        folder, cores = current_run().folder, capacity.cores_for(slots)
         with no_retry_for_mistakes():
             summary = runner.run_stage(folder, module, name, index, cores=cores, reuse=reusable)
         return list(range(summary[spreads])) if spreads else None
 
-    return run_stage(run) if each is None else run_stage.partial(run=run).expand(index=each)
+    return run_stage() if each is None else run_stage.expand(index=each)
 
 
 @cache
