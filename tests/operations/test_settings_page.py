@@ -11,8 +11,8 @@ PAGE = Path(__file__).parents[2] / "docs" / "settings.md"
 INTRODUCTION = """\
 # Settings
 
-A setting comes from its default, then from the workspace's `settings.toml`, then from `--set KEY=VALUE`
-or Airflow's trigger form. Those under Schedule are read from `settings.toml` alone.
+A setting comes from its default, then from the workspace's `settings.toml`, then from
+`--set KEY=VALUE` or Airflow's trigger form. Those under Schedule count in `settings.toml` alone.
 
 ```toml
 tag_count_over = 20
@@ -20,9 +20,9 @@ blocked_tags = ["spam", "广告"]
 columns.users.user_id = "uid"
 ```
 
-With `--set`, a list is joined by commas: `--set blocked_tags=spam,广告`. An unknown key is an error that
-names the nearest one. A relative `known_tree` starts from the workspace, or with `--set` from the
-current folder.
+With `--set`, a list is joined by commas: `--set blocked_tags=spam,广告`. An unknown key is an
+error that names the nearest one. A relative `known_tree` starts from the workspace, or with `--set`
+from the current folder.
 """
 
 

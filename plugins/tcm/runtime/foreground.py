@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -19,6 +20,8 @@ from tcm.errors import TcmError
 from tcm.runtime.capacity import SLOTS_VARIABLE
 from tcm.runtime.environment import FOREGROUND_VARIABLE, airflow_environment
 from tcm.workspace import Workspace
+
+_NEXT_TO_NO_BYTES = 10**7
 
 
 @dataclass(frozen=True)
@@ -53,24 +56,29 @@ class Foreground:
                     case {"progress": message}:
                         status.update(Text(f"{stage}: {message}", no_wrap=True))
                     case {"ended": name, "seconds": seconds, "reused": reused}:
-                        console.print(
-                            f"  {name:<26}{'reused' if reused else f'{seconds:.1f} s':>9}"
-                        )
+                        took = "reused" if reused else f"{seconds:.1f} s"
+                        console.print(f"  {name:<26}{took:>9}")
                     case {"refused": refusal}:
                         pass
                     case {"crashed": cause}:
-                        crash = crash or f"{stage} failed. {cause}\nThe log is {self.log_file}."
+                        crash = crash or self._explain(stage, cause)
                     case {"succeeded": True}:
                         return Outcome(folder, None)
                     case {"succeeded": False}:
-                        unexplained = f"{dag} failed. The log is {self.log_file}."
-                        return Outcome(folder, crash or refusal or unexplained)
+                        return Outcome(
+                            folder, crash or refusal or self._explain(dag, "See the log.")
+                        )
                 if (crash or refusal) and not (keep_going and folder):
                     return Outcome(folder, crash or refusal)
-        raise TcmError(
-            crash
-            or f"The process ended during {stage}, perhaps for lack of memory. Run the command "
-            f"again to go on from there. The log is {self.log_file}."
+        raise TcmError(crash or self._explain(stage, "It was killed, perhaps for lack of memory."))
+
+    def _explain(self, stage: str, cause: str) -> str:
+        # Libraries each have their own way to say this, or die of it.
+        if shutil.disk_usage(self.log_file).free < _NEXT_TO_NO_BYTES:
+            cause = "The workspace's disk is full."
+        return (
+            f"{stage} failed. {cause}\nFinished stages are reused if you run the command again. "
+            f"The log is {self.log_file}."
         )
 
 
