@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Depends, Query
+from fastapi import APIRouter, Depends, Query, Request
 from fastapi.security import HTTPBearer
 
 from tcm.browsing import TREES
@@ -30,9 +30,9 @@ async def ping() -> None:
 
 
 @router.post("/suggest")
-def suggest(asked: SuggestRequest, release: TheRelease) -> Answer:
+async def suggest(asked: SuggestRequest, release: TheRelease, request: Request) -> Answer:
     """Tags for a new or a crawled user, best first, each with its evidence."""
-    return release.suggest_many([asked.query()], asked.top)[0]
+    return await request.app.state.batcher.suggest(release, asked.query(), asked.top)
 
 
 @router.post("/suggest/batch")

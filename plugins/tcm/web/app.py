@@ -9,6 +9,7 @@ from starlette.types import ASGIApp
 
 from tcm.errors import NotFoundError, TcmError
 from tcm.web import api, overview, pages
+from tcm.web.batching import Batcher
 from tcm.web.bodies import MOST_BYTES, Problem
 from tcm.web.current import CurrentRelease, NoReleaseError
 from tcm.web.judging import routes as judging
@@ -48,6 +49,7 @@ def create_app(workspace: Workspace) -> FastAPI:
         responses={code: {"model": Problem, "description": why} for code, why in _PROBLEMS.items()},
     )
     app.state.workspace, app.state.current = workspace, CurrentRelease(workspace)
+    app.state.batcher = Batcher()
     for router in (api.router, overview.router, judging.router):
         app.include_router(router, prefix="/api", dependencies=[api.BEARER])
     app.mount("/static", pages.STATIC_FILES)

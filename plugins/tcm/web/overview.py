@@ -14,7 +14,7 @@ from tcm.web.pages import reports
 
 router = APIRouter(tags=["Releases"])
 
-_SOURCE_TITLES = {source.name: source.title for source in SOURCES} | {GLOBAL: "common tags"}
+_SOURCE_TITLES = {source.name: source.title for source in SOURCES} | {GLOBAL: "overall"}
 
 
 @dataclass(frozen=True)
@@ -51,17 +51,11 @@ def current_release(release: TheRelease, workspace: TheWorkspace) -> Overview:
     """The current release: its size, accuracy, sources and gates."""
     manifest = release.manifest
     stages = manifest["stages"]
-    gates = {f"dump {dump['name']}": dump["gate"] for dump in manifest["dumps"]} | {
-        name.removeprefix("gate_"): stages[name] for name in stages if name.startswith("gate_")
-    }
     return Overview(
         **vars(_figures(manifest)),
         source_titles=_SOURCE_TITLES,
         source_weights=stages["validate_sources"]["source_weights"],
-        gates={
-            subject: [Check(check["name"], check["passed"]) for check in gate["checks"]]
-            for subject, gate in gates.items()
-        },
+        gates=_gates(manifest),
         notices=notices(manifest),
         example_users=[user["user_id"] for user in stages["collect_suggestions"]["examples"]],
         reports=list(reports(workspace)),
@@ -92,3 +86,16 @@ def _figures(manifest: Manifest) -> Figures:
         f10=stages["summarise"]["f10"],
         p1=stages["summarise"]["p1"],
     )
+
+
+def _gates(manifest: Manifest) -> dict[str, list[Check]]:
+    of_dumps = [
+        Check(f"{dump['name']}: {check['name']}", check["passed"])
+        for dump in manifest["dumps"]
+        for check in dump["gate"]["checks"]
+    ]
+    return {"dumps": of_dumps} | {
+        stage.removeprefix("gate_"): [Check(c["name"], c["passed"]) for c in summary["checks"]]
+        for stage, summary in manifest["stages"].items()
+        if stage.startswith("gate_")
+    }

@@ -11,7 +11,7 @@ import { chip, chips } from "../parts/tags.js";
 const subjectCard = ({ text, tags }, isOwn) =>
   card(
     "To be tagged",
-    isOwn ? "Your text." : "A crawled profile: its words, in no particular order.",
+    isOwn ? "Your text." : "A crawled profile: its words, commonest first.",
     text && h("blockquote", { dir: "auto" }, text),
     tags.length > 0 && [h("h3", {}, "Tags so far"), chips(tags.map(chip))],
   );

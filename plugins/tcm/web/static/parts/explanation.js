@@ -1,6 +1,6 @@
 // A tag's page: its path, the tags below and beside it, and its correspondences by source.
 import { bar, h, muted } from "./dom.js";
-import { counted, figure } from "./format.js";
+import { counted } from "./format.js";
 import { sourceName, tagChips, tagLink } from "./tags.js";
 
 const SHOWN_CHILDREN = 30;
@@ -8,11 +8,17 @@ const SHOWN_CHILDREN = 30;
 const part = (title, ...children) => h("section", {}, h("h3", {}, title), children);
 
 function correspondences(release, all) {
-  const strongest = all[0].score || 1;
-  const item = ({ correspondence, score }) =>
-    h("li", { title: figure(score) }, h("bdi", {}, correspondence), bar(score / strongest));
-  const group = ([source, items]) =>
-    h("div", {}, h("h4", {}, sourceName(release, source)), h("ol", {}, items.map(item)));
+  const group = ([source, items]) => {
+    const strongest = items[0].score || 1;
+    const item = ({ correspondence, score }) =>
+      h(
+        "li",
+        { title: `${correspondence}: ${score.toPrecision(3)}` },
+        h("bdi", {}, correspondence),
+        bar(score / strongest),
+      );
+    return h("div", {}, h("h4", {}, sourceName(release, source)), h("ol", {}, items.map(item)));
+  };
   const groups = [...Map.groupBy(all, (each) => each.source)];
   return h("div", { class: "correspondences" }, groups.map(group));
 }

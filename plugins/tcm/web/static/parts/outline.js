@@ -30,6 +30,7 @@ export class Outline {
   #rows = [];
   #open = new Set();
   #matches = null; // a Set, while there is a search
+  #openBeforeSearch;
   #selected;
   #canvas = h("div", { role: "presentation" });
 
@@ -53,8 +54,9 @@ export class Outline {
   search(text) {
     const key = fold(text);
     const matches = key ? this.#nodes.filter((node) => node.key.includes(key)) : [];
+    if (!this.#matches) this.#openBeforeSearch = this.#open;
     this.#matches = key ? new Set(matches) : null;
-    this.#open = new Set();
+    this.#open = key ? new Set() : this.#openBeforeSearch;
     for (const node of key ? matches : [this.#selected]) if (node) this.#openAbove(node);
     this.element.scrollTop = 0;
     this.#list();

@@ -20,7 +20,7 @@ function task({ tags }, offer) {
     const rateByDigit = ({ key, currentTarget }) => {
       if (!/^[1-5]$/.test(key)) return;
       radios[key - 1].click();
-      currentTarget.nextElementSibling?.querySelector("input").focus();
+      (currentTarget.nextElementSibling?.querySelector("input") ?? radios[key - 1]).focus();
     };
     return h(
       "div",

@@ -3,7 +3,7 @@ import { address } from "./address.js";
 import { bar, card, h, muted } from "./dom.js";
 import { figure, percent, sentence } from "./format.js";
 
-const RECOMMENDER_SOURCES = { tag: "goes with", text: "named in the text" };
+const RECOMMENDER_SOURCES = { tag: "goes with", text: "text" };
 
 export const tagLink = (tag, attributes = {}) =>
   h("a", { href: address("tree", { tag }), "data-tag": tag, dir: "auto", ...attributes }, tag);
@@ -21,7 +21,7 @@ function evidence(release, parts) {
   const word = (part) =>
     h("bdi", { title: `Contributes ${figure(part.contribution)}` }, part.correspondence);
   return [...Map.groupBy(parts, (part) => part.source)].map(([source, group]) =>
-    h("span", {}, sourceName(release, source), " ", group.map(word)),
+    h("span", {}, sourceName(release, source), ": ", group.map(word)),
   );
 }
 
@@ -52,8 +52,8 @@ export function suggestions(release, answer) {
   // The paper's scores sum to 1 over all tags: they are not the chance of choosing one.
   const isProbability = release.model !== "tcm";
   const hint = isProbability
-    ? "The probability that they would choose each tag, and the evidence for it."
-    : "Each tag's share of the model's belief, and the evidence for it.";
+    ? "How likely they are to choose each, and why."
+    : "Each tag's score, and the evidence for it.";
   return card("Suggestions", hint, ranked(release, answer, isProbability));
 }
 
