@@ -50,7 +50,9 @@ def recommend(asked: RecommendRequest, release: TheRelease) -> Answer:
 # Ids and tags go in the query, since a path cannot carry one such as `..` or `a//b`.
 @router.get("/user")
 def user(
-    user_id: Annotated[Name, Query(alias="id")], release: TheRelease, top: Top | None = None
+    user_id: Annotated[Name, Query(alias="id", examples=["1000000002"])],
+    release: TheRelease,
+    top: Top | None = None,
 ) -> UserAnswer:
     """A crawled user and their suggestions: by default, their rows of `suggestions.parquet`."""
     answer = release.suggest(user_id, top=top or release.settings.top)
@@ -59,7 +61,7 @@ def user(
 
 
 @router.get("/tag")
-def tag(name: Name, release: TheRelease) -> Explanation:
+def tag(name: Annotated[Name, Query(examples=["Travel"])], release: TheRelease) -> Explanation:
     """A tag's path in the tree, its correspondences, and similar tags."""
     return release.explain(name)
 

@@ -62,8 +62,8 @@ export async function render() {
   }
 
   function heading(title, button) {
-    const tally = saved > 0 && h("span", { class: "passed" }, `${counted(saved, "judgement")} saved`);
-    return h("div", { class: "heading" }, h("h1", {}, title), tally, button);
+    const tally = h("span", { class: "passed" }, `${counted(saved, "judgement")} saved`);
+    return h("div", { class: "heading" }, h("h1", {}, title), saved > 0 && tally, button);
   }
 
   function studyCard(study, results) {

@@ -36,7 +36,8 @@ function task({ layout, tags, pick }, offer) {
   }
 
   report();
-  return h("div", { class: `picks ${layout}` }, layout === "cloud" ? tags.map(button) : branch(null));
+  const content = layout === "cloud" ? tags.map(button) : branch(null);
+  return h("div", { class: `picks ${layout}` }, content);
 }
 
 const seconds = (value) => `${value.toFixed(1)} s`;
