@@ -32,6 +32,11 @@ def in_threads(work: Callable[[Item], Result], items: Iterable[Item], threads: i
         return list(pool.map(work, items))
 
 
+def together(jobs: Iterable[Callable[[], Any]], threads: int) -> list[Any]:
+    """The results of unlike jobs, run side by side."""
+    return in_threads(lambda job: job(), jobs, threads)
+
+
 def chunks(count: int, size: int) -> list[slice]:
     """Slices that cover `count` items. They ignore the thread count, so results do too."""
     return [slice(start, min(start + size, count)) for start in range(0, count, size)]

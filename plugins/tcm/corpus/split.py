@@ -64,6 +64,13 @@ class Split:
         """The true tags of `users`, among the kept ones. For scoring only."""
         return self.corpus.profiles.tags.take(users).renumbered(self.tag_places)
 
+    def reveal(
+        self, profiles: Profiles, answers: Rows, is_known: np.ndarray
+    ) -> tuple[Profiles, Rows]:
+        """The profiles with the masked answers as their own tags, and the answers that remain."""
+        known = answers.where(is_known).renumbered(self.tags)
+        return profiles._replace(tags=known), answers.where(~is_known)
+
     @cached_property
     def tag_counts(self) -> np.ndarray:
         """How many training users have each kept tag."""

@@ -61,8 +61,7 @@ def user_cases(model: Suggester, split: Split, users: np.ndarray) -> dict[str, O
         if len(chosen):
             cases[name] = profiles.only(part).take(chosen), answers.take(chosen)
     is_known = random.random(len(answers.columns)) < 0.5
-    known = answers.where(is_known).renumbered(split.tags)
-    cases[_HALF_KNOWN] = profiles._replace(tags=known), answers.where(~is_known)
+    cases[_HALF_KNOWN] = split.reveal(profiles, answers, is_known)
     return {
         name: Outcome.of(model.rank(shown, MOST_SUGGESTED), wanted)
         for name, (shown, wanted) in cases.items()

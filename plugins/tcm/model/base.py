@@ -34,6 +34,15 @@ class Batch(NamedTuple):
     own_tags: Rows  # never suggested
     blocked: np.ndarray  # nor these, for anyone
 
+    @classmethod
+    def of(cls, scope: Scope, profiles: Profiles, everyone: Profiles) -> "Batch":
+        own_tags = profiles.tags.renumbered(scope.tag_places)
+        return cls(scope.weigh(profiles, everyone), own_tags, np.empty(0, np.int32))
+
+    def span(self, users: slice) -> "Batch":
+        weights = {name: rows.span(users) for name, rows in self.weights.items()}
+        return Batch(weights, self.own_tags.span(users), self.blocked)
+
     def exclude(self, scores: np.ndarray) -> None:
         """Zero the scores (users x tags) of the tags that must not be suggested."""
         scores[self.own_tags.owners, self.own_tags.columns] = 0
@@ -54,12 +63,8 @@ class Model(ABC):
     @abstractmethod
     def explain_batch(self, batch: Batch, top: int) -> tuple[Ranking, Grounds]: ...
 
-    def batch(self, profiles: Profiles, blocked: np.ndarray | None = None) -> Batch:
-        return Batch(
-            self.scope.weigh(profiles, self.everyone),
-            profiles.tags.renumbered(self.scope.tag_places),
-            np.empty(0, np.int32) if blocked is None else blocked,
-        )
+    def batch(self, profiles: Profiles) -> Batch:
+        return Batch.of(self.scope, profiles, self.everyone)
 
     def rank(self, profiles: Profiles, top: int) -> Ranking:
         def rank_part(users: slice) -> Ranking:
@@ -72,7 +77,8 @@ class Model(ABC):
         """The ranking without the `blocked` tags, and the evidence for each suggestion."""
 
         def explain_part(users: slice) -> tuple[Ranking, Grounds]:
-            return self.explain_batch(self.batch(profiles.span(users), blocked), top)
+            batch = self.batch(profiles.span(users))
+            return self.explain_batch(batch._replace(blocked=blocked), top)
 
         parts = in_threads(explain_part, _batches(profiles), self.threads)
         rankings, grounds = zip(*parts, strict=True)

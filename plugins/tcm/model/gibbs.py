@@ -41,7 +41,9 @@ class _Buffers(NamedTuple):
 
 
 class Sampler:
-    def __init__(self, data: TrainingSet, alpha: float, beta: float, seed: int, threads: int):
+    def __init__(
+        self, data: TrainingSet, alpha: float, beta: float, seed: int, threads: int
+    ) -> None:
         self._data, self._threads = data, threads
         self._random = np.random.default_rng(seed)
         self._batches = [

@@ -4,6 +4,7 @@ from tcm.corpus.sources import Source
 from tcm.corpus.split import Split
 from tcm.evaluation.interface import Method
 from tcm.model import paper
+from tcm.model.plus import training
 from tcm.model.validation import validate
 from tcm.settings import Settings
 
@@ -17,7 +18,7 @@ def fit_paper(split: Split) -> paper.PaperModel:
 
 
 TCM = Method("tcm", fit_paper)
-TCM_PLUS = Method("tcm-plus", fit_paper)  # TEMPORARY
+TCM_PLUS = Method("tcm-plus", training.train)
 
 
 def tcm_on(source: Source) -> Method:

@@ -6,10 +6,12 @@ from tcm import storage
 from tcm.corpus.corpus import Corpus
 from tcm.model import paper
 from tcm.model.base import Model
+from tcm.model.plus import model as plus
 from tcm.settings import Settings
 
 
 def open_model(folder: Path, corpus: Corpus, settings: Settings) -> Model:
-    return paper.PaperModel(
-        storage.load(folder, paper.Parameters), corpus.profiles, settings.thread_count
-    )
+    everyone, threads = corpus.profiles, settings.thread_count
+    if settings.model == "tcm":
+        return paper.PaperModel(storage.load(folder, paper.Parameters), everyone, threads)
+    return plus.PlusModel(storage.load(folder, plus.Parameters), everyone, threads)

@@ -1,4 +1,4 @@
-"""Suggestions and their evidence in words: the one path to the published file and to live answers."""
+"""Suggestions with their evidence: the one path to the published file and to live answers."""
 
 from collections.abc import Iterable
 from typing import NamedTuple

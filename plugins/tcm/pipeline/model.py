@@ -14,6 +14,9 @@ from tcm.corpus.split import Split
 from tcm.evaluation.metrics import hits
 from tcm.model import analysis, paper
 from tcm.model.base import Model
+from tcm.model.methods import TCM_PLUS
+from tcm.model.plus import training
+from tcm.model.plus.model import PlusModel
 from tcm.model.suggestions import spellings
 from tcm.model.validation import Validation, validate
 from tcm.pipeline.corpus import whole_split
@@ -65,7 +68,13 @@ def train(run: Run, out: Path) -> Summary:
             name: names.take(split.tags[tags]) for name, tags in characteristic.items()
         },
     }
-    model, assigned, beta = as_published, sum(counts.values()), settings.beta
+    model: paper.PaperModel | PlusModel = as_published
+    assigned, beta = np.sum(list(counts.values()), axis=0), settings.beta
+    if settings.model == TCM_PLUS.name:
+        model = training.train(split)
+        assigned, beta, summary["tuned"] = model.parameters.assigned, 0, model.parameters.tuned
+        for name, tuned in model.parameters.tuned.items():
+            log.info("%s: %d passes, beta %.2g, F@10 alone %.3f", name, *tuned.values())
     storage.save(out / SUGGESTER, model.parameters)
     conserved = {"tag": names.take(split.tags), "occurrences": split.tag_counts}
     pq.write_table(pa.table(conserved | {"assigned": assigned}), out / "counts.parquet")

@@ -1,0 +1,1 @@
+"""The default model: three views of the correspondences, combined for each user."""

@@ -1,0 +1,145 @@
+"""The tags of the training users who share most correspondences with a user.
+
+This sees what words mean together, which sums over single correspondences cannot.
+"""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from tcm.corpus.sources import SOURCES
+from tcm.model.plus.contrast import SCALES
+from tcm.model.plus.trimming import largest
+from tcm.model.scope import BySource, by_source
+from tcm.parallel import lean_kernel
+from tcm.rows import Rows
+
+_WIDE = 60
+_NARROW = 10
+# Tags that a user already has find lookalikes as well as their words do.
+_SCALES = np.where(SCALES == 0, 1, SCALES).astype(np.float32)
+
+
+class Lookalikes(NamedTuple):
+    postings: dict[str, Rows]  # each correspondence's strongest users
+    labels: Rows
+
+    @classmethod
+    def of(
+        cls, weights: Mapping[str, Rows], sizes: Mapping[str, int], labels: Rows, most: int
+    ) -> "Lookalikes":
+        present = by_source(weights, labels.height)
+        squares = sum((r.lengths > 0) * s**2 for r, s in zip(present, SCALES, strict=True))
+        inverse_lengths = (np.maximum(squares, SCALES[SCALES > 0].min() ** 2) ** -0.5).astype("f4")
+        postings = {}
+        for source, scale in zip(SOURCES, _SCALES, strict=True):
+            if source.name in weights:
+                users = largest(weights[source.name].transposed(sizes[source.name]), most, False)
+                values = np.sqrt(users.values) * inverse_lengths[users.columns] * scale**2
+                postings[source.name] = users._replace(values=values)
+        return cls(postings, labels)
+
+    def vote(self, weights: BySource, own_tags: Rows, votes: np.ndarray) -> np.ndarray:
+        """Fill 2 x users x tags with the votes of the wide circle and the narrow one.
+
+        Returns each user's similarity to their nearest lookalike.
+        """
+        size = self.labels.height
+        search = _Search(
+            np.zeros(size, np.float32),
+            np.empty(size + 1, np.int32),
+            np.empty(_WIDE, np.int32),
+            np.empty(_WIDE, np.float32),
+        )
+        nearest = np.zeros(own_tags.height, np.float32)
+        _vote(weights, own_tags, by_source(self.postings), self.labels, search, votes, nearest)
+        return nearest
+
+
+class _Search(NamedTuple):
+    sums: np.ndarray
+    touched: np.ndarray
+    found: np.ndarray
+    similarities: np.ndarray
+
+
+@lean_kernel
+def _vote(
+    weights: BySource,
+    own_tags: Rows,
+    postings: BySource,
+    labels: Rows,
+    search: _Search,
+    votes: np.ndarray,
+    nearest: np.ndarray,
+) -> None:
+    for user in range(len(nearest)):
+        _keep_nearest(search, _add_postings(weights, user, postings, search))
+        own = own_tags.columns[own_tags.starts[user] : own_tags.starts[user + 1]]
+        for rank in range(_WIDE - 1, -1, -1):
+            if search.similarities[rank] > 0:
+                other = search.found[rank]
+                # Someone with no further tag has nothing to offer. It is often the user themself.
+                if _within(labels.columns[labels.starts[other] : labels.starts[other + 1]], own):
+                    search.similarities[rank] = 0
+                else:
+                    nearest[user] = search.similarities[rank]
+        _count_votes(search, _WIDE, labels, votes[0, user])
+        _count_votes(search, _NARROW, labels, votes[1, user])
+
+
+@lean_kernel
+def _add_postings(weights: BySource, user: int, postings: BySource, search: _Search) -> int:
+    size = 0
+    for source in range(len(weights)):
+        own, index = weights[source], postings[source]
+        for entry in range(own.starts[user], own.starts[user + 1]):
+            place, weight = own.columns[entry], np.sqrt(own.values[entry])
+            users = index.columns[index.starts[place] : index.starts[place + 1]]
+            values = index.values[index.starts[place] : index.starts[place + 1]]
+            for posting in range(len(users)):
+                other = np.uint32(users[posting])
+                so_far = search.sums[other]
+                search.touched[np.uint64(size)] = other
+                size += so_far == 0
+                search.sums[other] = so_far + weight * values[posting]
+    return size
+
+
+@lean_kernel
+def _keep_nearest(search: _Search, touched: int) -> None:
+    found, similarities = search.found, search.similarities
+    for slot in range(_WIDE):
+        similarities[slot] = 0
+    for other in search.touched[:touched]:
+        similarity = search.sums[np.uint32(other)]
+        search.sums[np.uint32(other)] = 0
+        if similarity > similarities[_WIDE - 1]:
+            slot = _WIDE - 1
+            while slot > 0 and similarities[slot - 1] < similarity:
+                found[slot], similarities[slot] = found[slot - 1], similarities[slot - 1]
+                slot -= 1
+            found[slot], similarities[slot] = other, similarity
+
+
+@lean_kernel
+def _count_votes(search: _Search, circle: int, labels: Rows, votes: np.ndarray) -> None:
+    total = 0.0
+    for similarity in search.similarities[:circle]:
+        total += np.float64(similarity) ** 3
+    for rank in range(circle):
+        if search.similarities[rank] > 0:
+            other, vote = search.found[rank], np.float64(search.similarities[rank]) ** 3 / total
+            for tag in labels.columns[labels.starts[other] : labels.starts[other + 1]]:
+                votes[tag] += vote
+
+
+@lean_kernel
+def _within(tags: np.ndarray, others: np.ndarray) -> bool:
+    """Whether `others` has every one of `tags`. Both are sorted."""
+    matched = 0
+    for other in others:
+        if matched < len(tags) and tags[matched] == other:
+            matched += 1
+    return matched == len(tags)
