@@ -90,7 +90,7 @@ class Settings:
 
     tree_method: str = _setting(
         "auto", "Tree", "How the published tree is built.",
-        enum=["auto", "least-cost", "heymann", "subsumption"],
+        enum=["auto", "least-cost", "correspondences", "heymann", "subsumption"],
     )  # fmt: skip
     tag_ranking: str = _setting(
         "information", "Tree", "The order of insertion: I(t) or Lr(t).",

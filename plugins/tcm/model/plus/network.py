@@ -11,7 +11,7 @@ _BATCH = 256
 _STEPS = 4000
 _MOST_PASSES = 12
 _RATE = 0.006
-_DECAY = 1.0  # over the number of users, so that a small corpus keeps near the first estimate
+_DECAY = 2.0  # over the number of users, so that a small corpus keeps near the first estimate
 
 
 class Network(NamedTuple):

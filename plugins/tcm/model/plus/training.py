@@ -17,7 +17,8 @@ from tcm.model.plus.views import Describer, Views, trimmed_batch
 from tcm.parallel import in_threads, together
 from tcm.rows import Rows
 
-_FEWEST_PARTS = 5
+_PARTS = 5
+_SMALL_PARTS = 10
 _MOST_HELD_OUT = 10_000
 _ENOUGH_HELD_OUT = 3_000
 _TUNING_USERS = 1_000
@@ -62,7 +63,9 @@ def train(split: Split) -> PlusModel:
 def _held_out_parts(split: Split) -> list[np.ndarray]:
     """A small corpus takes several turns to give the combiner enough users; a large one, one."""
     users = len(split.users)
-    parts = deal(split.users, max(_FEWEST_PARTS, users // _MOST_HELD_OUT), split.settings.seed)
+    # Smaller parts leave the views more like the final ones, which keeps scores calibrated.
+    count = _SMALL_PARTS if users < _ENOUGH_HELD_OUT else max(_PARTS, users // _MOST_HELD_OUT)
+    parts = deal(split.users, count, split.settings.seed)
     return parts[: -(-_ENOUGH_HELD_OUT // max(len(parts[0]), 1))]
 
 
