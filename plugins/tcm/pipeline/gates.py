@@ -6,13 +6,13 @@ from pathlib import Path
 import pandas as pd
 
 from tcm import storage
-from tcm.corpus.corpus import Corpus
 from tcm.corpus.filter import MERGED_TABLES
 from tcm.corpus.split import Weights
 from tcm.database import attach, connect
+from tcm.pipeline.corpus import load_corpus
 from tcm.pipeline.run import Run, Summary
 from tcm.quality.gate import enforce
-from tcm.quality.learning import model_checks, weight_checks
+from tcm.quality.learning import count_checks, source_weight_checks, weight_checks
 from tcm.quality.results import metric_checks, suggestion_checks, tree_checks
 from tcm.quality.tables import dump_checks, filter_checks, merged_checks
 from tcm.settings import Settings
@@ -42,7 +42,7 @@ def gate_filter(run: Run, out: Path) -> Summary:
 
 def gate_weights(run: Run, out: Path) -> Summary:
     """Check that each user's weights in each source are finite and sum to 1."""
-    corpus = storage.load(run.output("filter_users") / "release" / "model" / "corpus", Corpus)
+    corpus = load_corpus(run)
     folder, names = run.output("weigh_sources"), run.summary("weigh_sources")["sources"]
     sources = {name: storage.load(folder / name, Weights) for name in names}
     return enforce("the sources' weights", weight_checks(sources, corpus))
@@ -53,7 +53,8 @@ def gate_model(run: Run, out: Path) -> Summary:
     counts = pd.read_parquet(run.output("train") / "counts.parquet")
     kept_tags = pd.read_parquet(run.output("filter_users") / "kept_tags.parquet")
     source_weights = run.summary("validate_sources")["source_weights"]
-    return enforce("the model", model_checks(counts, kept_tags, source_weights))
+    checks = count_checks(counts, kept_tags) + source_weight_checks(source_weights)
+    return enforce("the model", checks)
 
 
 def gate_suggestions(run: Run, out: Path) -> Summary:

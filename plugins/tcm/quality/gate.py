@@ -43,7 +43,6 @@ def enforce(subject: str, checks: Iterable[Check], notices: Iterable[str] = ()) 
 
 def _frames() -> BatchDefinition:
     """A context that lives in memory, reports to nobody and draws no progress bars."""
-    logging.getLogger("great_expectations").setLevel(logging.WARNING)
     config = DataContextConfig(
         store_backend_defaults=InMemoryStoreBackendDefaults(),
         analytics_enabled=False,

@@ -48,23 +48,21 @@ def _source_checks(source: str, weights: Weights, corpus: Corpus) -> list[Check]
     ]
 
 
-def model_checks(
-    counts: pd.DataFrame, kept_tags: pd.DataFrame, source_weights: dict[str, float]
-) -> list[Check]:
+def count_checks(counts: pd.DataFrame, kept_tags: pd.DataFrame) -> list[Check]:
     """`counts` has each tag's occurrences, and how many of them training assigned."""
-    drift = (counts.assigned - counts.occurrences).abs() / counts.occurrences
     totals = pd.DataFrame([{"trained_on": counts.occurrences.sum(), "kept": kept_tags.users.sum()}])
-    weights = pd.DataFrame([{**source_weights, "sum": np.sum([*source_weights.values()])}])
+    drifts = counts.assign(drift=(counts.assigned - counts.occurrences).abs() / counts.occurrences)
     return [
-        equal(
-            "Training saw each tag occurrence that the filter kept", totals, "trained_on", "kept"
-        ),
-        within(
-            "Training conserves each tag's count",
-            counts.assign(drift=drift),
-            "drift",
-            high=_TOLERANCE,
-        ),
+        equal("Training saw each tag occurrence that was kept", totals, "trained_on", "kept"),
+        within("Training conserves each tag's count", drifts, "drift", high=_TOLERANCE),
+    ]
+
+
+def source_weight_checks(source_weights: dict[str, float]) -> list[Check]:
+    if not source_weights:  # A dump of tags alone has none of the paper's sources.
+        return []
+    weights = pd.DataFrame([{**source_weights, "sum": sum(source_weights.values())}])
+    return [
         within("Each Pr(s) is a probability", weights, *source_weights, low=0, high=1),
         within("Pr(s) sums to 1", weights, "sum", low=1 - _TOLERANCE, high=1 + _TOLERANCE),
     ]

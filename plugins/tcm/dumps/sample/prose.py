@@ -10,7 +10,6 @@ from tcm.dumps.sample.people import People, one_or_more
 from tcm.dumps.sample.vocabulary import CUES, PHRASES, Vocabulary
 
 _ENGLISH_DESCRIPTIONS_SHARE = 0.3
-_ZIPF_OFFSET = 8.0
 
 
 class Writer:
@@ -66,8 +65,8 @@ class Writer:
 
     def _words(self, users: np.ndarray, telling: float) -> np.ndarray:
         """A word for each entry of `users`: a cue to their interests, or noise by Zipf's law."""
-        span = np.log1p(len(self.by_frequency) / _ZIPF_OFFSET)
-        ranks = _ZIPF_OFFSET * np.expm1(span * self.random.random(len(users)))
+        span = np.log1p(len(self.by_frequency) / self.shape.zipf_offset)
+        ranks = self.shape.zipf_offset * np.expm1(span * self.random.random(len(users)))
         words = self.by_frequency.take(ranks.astype(np.int32), mode="clip")
         cued = np.flatnonzero(self.random.random(len(users)) < telling)
         topics = self.people.some_topic(users[cued])

@@ -15,6 +15,7 @@ class Shape(NamedTuple):
     english_posts_share: float  # of users
     invented_tags: float  # beyond the readable ones
     filler_words: float
+    zipf_offset: float  # A word is used in proportion to 1 / (its rank + this).
     follows: float
     posts: float
     clauses_a_post: float
@@ -31,14 +32,15 @@ _READABLE = Shape(
     english_posts_share=0.15,
     invented_tags=0,
     filler_words=0,
+    zipf_offset=8,
     follows=16,
     posts=8,
     clauses_a_post=1.6,
     words_a_clause=1.4,
     words_a_description=3.5,
-    telling_follows=0.45,
+    telling_follows=0.7,
     telling_post_words=0.25,
-    telling_description_words=0.45,
+    telling_description_words=0.65,
 )
 # The proportions of the Weibo crawl in section 5 of the paper.
 _WEIBO = Shape(
@@ -46,10 +48,11 @@ _WEIBO = Shape(
     english_posts_share=0.02,
     invented_tags=4_066,
     filler_words=95_000,
+    zipf_offset=60,
     follows=65.5,
     posts=30,
     clauses_a_post=3,
-    words_a_clause=5,
+    words_a_clause=5.3,
     words_a_description=5,
     telling_follows=0.1,
     telling_post_words=0.015,
