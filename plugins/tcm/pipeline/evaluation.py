@@ -13,7 +13,7 @@ from tcm.baselines.popular import POPULAR
 from tcm.corpus.split import fold
 from tcm.evaluation.calibration import calibration
 from tcm.evaluation.cases import EVERYTHING, ONE_SOURCE, Band, Outcome, tag_bands, user_cases
-from tcm.evaluation.metrics import MOST_SUGGESTED, Accuracy, accuracy
+from tcm.evaluation.metrics import MOST_SUGGESTED, Accuracy, accuracy, mean_f
 from tcm.model.methods import TCM, TCM_PLUS
 from tcm.pipeline.corpus import whole_split
 from tcm.pipeline.run import Run, Summary
@@ -21,7 +21,10 @@ from tcm.pipeline.run import Run, Summary
 log = logging.getLogger(__name__)
 
 _FILE = "metrics.parquet"
+# The same figures on the users whom the model answered: it is not wrong where it is silent.
+_ANSWERED_FILE = "answered.parquet"
 _CONFIDENT = 0.5
+_NOTABLE_SILENCE = 0.05
 
 
 class _Details(NamedTuple):
@@ -38,24 +41,40 @@ def evaluate(run: Run, out: Path, index: int) -> Summary:
     """
     split, users = fold(whole_split(run), index)
     profiles, answers = split.profiles(users), split.answers(users)
-    tables = []
+    ranked = {}
     for method in (TCM_PLUS, TCM, POPULAR):
         model = method.fit(split)
         ranking = model.rank(profiles, MOST_SUGGESTED)
-        tables.append(metrics_table(method.name, index, accuracy(ranking.tags, answers)))
-        log.info("Fold %d, %s: F@10 %.4f", index, method.name, tables[-1]["f"][-1].as_py())
+        ranked[method.name] = ranking.tags
+        log.info("Fold %d, %s: F@10 %.4f", index, method.name, mean_f(ranking.tags, answers))
         if method.name == run.settings.model:
             cases = {EVERYTHING: Outcome.of(ranking, answers), **user_cases(model, split, users)}
             bands = tag_bands(ranking, answers, split.tag_counts)
             storage.save(out / "details", _Details(cases, bands))
-    pq.write_table(pa.concat_tables(tables), out / _FILE)
-    return {"users": int((answers.lengths > 0).sum()), "tags": len(split.tags)}
+        del model  # before the next is trained
+
+    is_answered = ranked[run.settings.model][:, 0] >= 0
+    answered = answers.where(is_answered[answers.owners])
+    for file, wanted in {_FILE: answers, _ANSWERED_FILE: answered}.items():
+        tables = [
+            metrics_table(name, index, accuracy(tags, wanted)) for name, tags in ranked.items()
+        ]
+        pq.write_table(pa.concat_tables(tables), out / file)
+    return {
+        "users": int((answers.lengths > 0).sum()),
+        "answered": int((answered.lengths > 0).sum()),
+        "tags": len(split.tags),
+    }
 
 
 def summarise(run: Run, out: Path) -> Summary:
     """Join the folds into `metrics.parquet`, and measure calibration and each kind of user."""
     folders = [run.output("evaluate", index) for index in range(run.settings.folds)]
-    metrics = pa.concat_tables(pq.ParquetFile(folder / _FILE).read() for folder in folders)
+    metrics, answered = (
+        pa.concat_tables(pq.ParquetFile(folder / file).read() for folder in folders)
+        for file in (_FILE, _ANSWERED_FILE)
+    )
+    pq.write_table(answered, out / _ANSWERED_FILE)
     (out / "release").mkdir()
     pq.write_table(metrics, out / "release" / _FILE)
 
@@ -74,6 +93,7 @@ def summarise(run: Run, out: Path) -> Summary:
         },
         # The paper's scores sum to 1 over all tags: they are not the chance of choosing one.
         "calibration": _calibrations(cases) if run.settings.model == TCM_PLUS.name else {},
+        "notices": _silence(run),
     }
 
 
@@ -83,6 +103,17 @@ def metrics_table(method: str, fold: int, measured: Accuracy) -> pa.Table:
     means = {name: part.sum(axis=0) / max(users, 1) for name, part in measured._asdict().items()}
     keys = {"fold": np.full(most, fold, np.int32), "m": np.arange(1, most + 1, dtype=np.int32)}
     return pa.table({"method": [method] * most, **keys, **means})
+
+
+def _silence(run: Run) -> list[str]:
+    folds = [run.summary("evaluate", index) for index in range(run.settings.folds)]
+    users, answered = (sum(fold[key] for fold in folds) for key in ("users", "answered"))
+    if users - answered <= _NOTABLE_SILENCE * users:
+        return []
+    return [
+        f"{1 - answered / users:.0%} of the held-out users have no usable context once their tags "
+        "are hidden. They get no suggestion, and score zero in the model's figures."
+    ]
 
 
 def _fold_means(metrics: pa.Table, measure: str, m: int) -> dict[str, float]:
