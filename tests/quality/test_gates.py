@@ -193,16 +193,18 @@ def test_a_model_of_tags_alone_needs_no_source_weights(run):
     assert len(passed("model", run)["checks"]) == 2
 
 
-def judged(tmp_path, model, f10):
-    """The metrics gate on five folds, in each of which the commonest tags have F 0.2."""
-    rows = [
-        {"method": method, "fold": fold, "m": m, "precision": f, "recall": f, "f": f}
-        for method, figures in {model: f10, "popular": [0.2] * 5}.items()
-        for fold, f in enumerate(figures)
-        for m in range(1, 11)
-    ]
+def judged(tmp_path, model, f10, popular=0.2):
+    """The metrics gate on five folds. The model answers half of the users, and has `f10` there."""
     (tmp_path / METRICS).parent.mkdir(parents=True)
-    pd.DataFrame(rows).to_parquet(tmp_path / f"{METRICS}.parquet")
+    for table, share in {METRICS: 0.5, "summarise/answered": 1}.items():
+        figures = {model: np.multiply(f10, share), "popular": [popular] * 5}
+        rows = [
+            {"method": method, "fold": fold, "m": m, "precision": f, "recall": f, "f": f}
+            for method, folds in figures.items()
+            for fold, f in enumerate(folds)
+            for m in range(1, 11)
+        ]
+        pd.DataFrame(rows).to_parquet(tmp_path / f"{table}.parquet")
     return passed("metrics", Run(tmp_path, Settings(model=model)))["notices"]
 
 
@@ -228,8 +230,9 @@ def test_a_notice_is_all_that_follows_from(tmp_path, model, f10):
     assert notice.startswith(f"{model} has F@10 {np.mean(f10):.3f}, below the 0.200")
 
 
-def test_a_better_model_gets_no_notice(tmp_path):
-    assert judged(tmp_path, "tcm", [0.3] * 5) == []
+def test_a_model_is_judged_only_on_the_users_it_answers(tmp_path):
+    assert judged(tmp_path / "some", "tcm-plus", [0.3] * 5) == []
+    assert judged(tmp_path / "none", "tcm-plus", [0] * 5, popular=0) == []
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ from tcm.pipeline.corpus import load_corpus
 from tcm.pipeline.run import Run, Summary
 from tcm.quality.gate import enforce
 from tcm.quality.learning import count_checks, source_weight_checks, weight_checks
-from tcm.quality.results import metric_checks, suggestion_checks, tree_checks
+from tcm.quality.results import against_popular, metric_checks, suggestion_checks, tree_checks
 from tcm.quality.tables import dump_checks, filter_checks, merged_checks
 from tcm.settings import Settings
 
@@ -77,7 +77,10 @@ def gate_tree(run: Run, out: Path) -> Summary:
 def gate_metrics(run: Run, out: Path) -> Summary:
     """Check that the figures are whole and in range, and hold the model against the commonest tags.
 
-    A model that is clearly worse is refused. With `model=tcm` that is only a notice.
+    A model that is clearly worse, for the users it answers, is refused. With `model=tcm` that is
+    only a notice.
     """
-    metrics = pd.read_parquet(run.output("summarise") / "release" / "metrics.parquet")
-    return enforce("the model's accuracy", *metric_checks(metrics, run.settings))
+    folder, settings = run.output("summarise"), run.settings
+    metrics = pd.read_parquet(folder / "release" / "metrics.parquet")
+    checks, notices = against_popular(pd.read_parquet(folder / "answered.parquet"), settings)
+    return enforce("the model's accuracy", metric_checks(metrics, settings) + checks, notices)

@@ -60,15 +60,14 @@ def tree_checks(connection: Connection) -> list[Check]:
     ]
 
 
-def metric_checks(metrics: pd.DataFrame, settings: Settings) -> tuple[list[Check], list[str]]:
-    """The checks, and a notice if the model is behind the commonest tags."""
+def metric_checks(metrics: pd.DataFrame, settings: Settings) -> list[Check]:
     methods = sorted({*metrics.method, settings.model, "popular"})
     cells = pd.MultiIndex.from_product(
         [methods, range(settings.folds), range(1, MOST_SUGGESTED + 1)],
         names=["method", "fold", "m"],
     )
     times = metrics.value_counts(cells.names).reindex(cells, fill_value=0).reset_index(name="times")
-    checks = [
+    return [
         within("Each method has one figure for each fold and M", times, "times", low=1, high=1),
         within(
             "Precision, recall and F are from 0 to 1",
@@ -80,13 +79,13 @@ def metric_checks(metrics: pd.DataFrame, settings: Settings) -> tuple[list[Check
             high=1,
         ),
     ]
-    if (times.times != 1).any() or metrics.f.isna().any():
-        return checks, []
 
-    f = metrics[metrics.m == MOST_SUGGESTED].pivot(index="fold", columns="method", values="f")
+
+def against_popular(answered: pd.DataFrame, settings: Settings) -> tuple[list[Check], list[str]]:
+    """The check and any notice, from the metrics on the users whom the model answers."""
+    f = answered[answered.m == MOST_SUGGESTED].pivot(index="fold", columns="method", values="f")
     model, popular = f[settings.model], f["popular"]
-    if settings.model != "tcm":
-        checks.append(_not_clearly_worse(model, popular))
+    checks = [] if settings.model == "tcm" else [_not_clearly_worse(model, popular)]
     if model.mean() >= popular.mean():
         return checks, []
     advice = (
@@ -96,7 +95,7 @@ def metric_checks(metrics: pd.DataFrame, settings: Settings) -> tuple[list[Check
     )
     return checks, [
         f"{settings.model} has F@10 {model.mean():.3f}, below the {popular.mean():.3f} of "
-        f"suggesting the commonest tags to everyone. {advice}"
+        f"suggesting the commonest tags to the same users. {advice}"
     ]
 
 
