@@ -36,6 +36,14 @@ function bars(values, name, format) {
   return h("dl", { class: "bars" }, sorted.map(row));
 }
 
+const sources = (release) =>
+  Object.keys(release.source_weights).length > 0 &&
+  card(
+    "Sources",
+    "How well each predicts tags alone, as a share of them all.",
+    bars(release.source_weights, (source) => sourceName(release, source), percent),
+  );
+
 function gate([subject, checks]) {
   const passed = checks.filter((check) => check.passed).length;
   const mark = (isPassed) => (isPassed ? "passed" : "failed");
@@ -80,11 +88,7 @@ export async function render(release) {
       h(
         "div",
         { class: "stack" },
-        card(
-          "Sources",
-          "Each is weighted by how well it predicts tags alone.",
-          bars(release.source_weights, (source) => sourceName(release, source), percent),
-        ),
+        sources(release),
         card(
           "Quality gates",
           "The checks that this release passed on its way here.",

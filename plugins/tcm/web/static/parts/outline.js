@@ -112,10 +112,11 @@ export class Outline {
   }
 
   #reveal() {
-    const { element } = this;
+    const { scrollTop, clientHeight } = this.element;
     const top = this.#rows.indexOf(this.#selected) * ROW_PIXELS;
-    const least = top + ROW_PIXELS - element.clientHeight;
-    if (top >= 0) element.scrollTop = Math.min(top, Math.max(least, element.scrollTop));
+    const nearest = Math.min(top, Math.max(top + ROW_PIXELS - clientHeight, scrollTop));
+    const isJump = Math.abs(nearest - scrollTop) > ROW_PIXELS;
+    if (top >= 0) this.element.scrollTop = isJump ? top - clientHeight / 2 : nearest;
     this.#draw();
   }
 
