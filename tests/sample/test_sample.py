@@ -144,6 +144,16 @@ def test_nothing_is_overwritten(tmp_path):
     assert contents(tmp_path) == {"users-001.jsonl": b"mine"}
 
 
+def test_an_interrupted_sample_leaves_no_file(tmp_path, monkeypatch):
+    def interrupt(_file):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(csv, "writer", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        write_sample(tmp_path, 300)
+    assert contents(tmp_path) == {}
+
+
 @pytest.mark.parametrize(("users", "seed"), [(0, 0), (-5, 0), (10**9, 0), (300, -1)])
 def test_a_size_or_seed_out_of_range_is_refused_before_writing(tmp_path, users, seed):
     with pytest.raises(TcmError):

@@ -18,7 +18,7 @@ from tcm.settings import Settings
 TREE_FILE = "_planted_tree.csv"  # The underscore keeps it from being read as a table.
 _FIRST_ID = 1_000_000_001
 _USERS_A_FILE = 50_000
-_STRAY_TAGS_SHARE = 0.013  # other words used as tags, each by too few to be kept
+_STRAY_TAGS_SHARE = 0.013  # other words used as tags, each by few users
 
 
 def write_sample(out: Path, users: int = DEFAULT_USERS, seed: int = 0) -> Vocabulary:
@@ -34,6 +34,16 @@ def write_sample(out: Path, users: int = DEFAULT_USERS, seed: int = 0) -> Vocabu
     shape = shape_for(users)
     vocabulary = make_vocabulary(shape)
     people = People(users, shape, vocabulary, np.random.default_rng(seed))
+    try:
+        _write(out, people, vocabulary)
+    except BaseException:  # Part of a sample would pass for a whole one.
+        for file in [*out.glob("*-[0-9][0-9][0-9].jsonl"), *out.glob(TREE_FILE)]:
+            file.unlink()
+        raise
+    return vocabulary
+
+
+def _write(out: Path, people: People, vocabulary: Vocabulary) -> None:
     with connect(Settings()) as connection:
         for name, table in _files(people, vocabulary):
             connection.register("batch", table)
@@ -41,7 +51,6 @@ def write_sample(out: Path, users: int = DEFAULT_USERS, seed: int = 0) -> Vocabu
     with (out / TREE_FILE).open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows([("tag", "parent"), *vocabulary.tree.items()])
     (out / "_SUCCESS").touch()
-    return vocabulary
 
 
 def _files(people: People, vocabulary: Vocabulary) -> Iterator[tuple[str, pa.Table]]:
