@@ -1,11 +1,12 @@
 """Ingest dumps and build a release, through Airflow with no server."""
 
 from argparse import ArgumentParser, Namespace
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
 from tcm.errors import TcmError
-from tcm.settings import parse_assignments, read_settings
+from tcm.settings import parse_assignments, read_settings, usable_cores
 from tcm.workspace import Workspace
 
 
@@ -24,10 +25,12 @@ def main(arguments: Namespace) -> None:
     from tcm.cli.summary import print_release
     from tcm.pipeline.run import Run
     from tcm.runtime.foreground import foreground
+    from tcm.runtime.warm_up import warming_up
 
     workspace = Workspace(arguments.workspace)
     conf = _checked_request(arguments, workspace)
-    with foreground(workspace) as airflow:
+    may_be_first = not workspace.current.exists() and usable_cores() > 1
+    with foreground(workspace) as airflow, warming_up() if may_be_first else nullcontext():
         ingestion = airflow.run("tcm_ingest", conf, keep_going=True)
         # A bad dump in the inbox does not block the good ones.
         if ingestion.error and (arguments.dumps or not ingestion.folder):

@@ -131,7 +131,6 @@ def stage(
     def run_stage(index: int | None = None) -> list[int] | None:
         from tcm.pipeline import runner
 
-        logging.getLogger("great_expectations").setLevel(logging.WARNING)  # 200 lines at import
         # Whoever clears a task wants it done again.
         reusable = reuse and get_current_context()["ti"].try_number == 1
         folder, cores = current_run().folder, capacity.cores_for(slots)
