@@ -13,6 +13,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO, Any
 
+from rich.cells import set_cell_size
 from rich.console import Console
 from rich.text import Text
 
@@ -54,7 +55,7 @@ class Foreground:
                     case {"began": stage}:
                         status.update(stage)
                     case {"progress": message}:
-                        status.update(Text(f"{stage}: {message}", no_wrap=True))
+                        status.update(Text(set_cell_size(f"{stage}: {message}", console.width - 3)))
                     case {"ended": name, "seconds": seconds, "reused": reused}:
                         took = "reused" if reused else f"{seconds:.1f} s"
                         console.print(f"  {name:<26}{took:>9}")
