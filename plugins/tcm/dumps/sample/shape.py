@@ -16,7 +16,7 @@ class Shape(NamedTuple):
     invented_tags: float  # beyond the readable ones
     filler_words: float
     zipf_offset: float  # A word is used in proportion to 1 / (its rank + this).
-    follows: float
+    follows: float  # drawn; repeats are dropped
     posts: float
     clauses_a_post: float
     words_a_clause: float
@@ -49,21 +49,23 @@ _WEIBO = Shape(
     invented_tags=4_066,
     filler_words=95_000,
     zipf_offset=60,
-    follows=65.5,
+    follows=65,
     posts=30,
     clauses_a_post=3,
     words_a_clause=5.3,
     words_a_description=5,
-    telling_follows=0.1,
+    telling_follows=0.25,
     telling_post_words=0.015,
     telling_description_words=0.25,
 )
+# In a smaller crowd more follows are repeats, so more are drawn to leave the same number.
+_SHAPES = {20_000: _READABLE, 100_000: _WEIBO._replace(follows=70), 2_000_000: _WEIBO}
 
 
 def shape_for(users: int) -> Shape:
     """Readable up to 20,000 users, like the paper's crawl from 100,000, and a blend between."""
-    ends = zip(_READABLE, _WEIBO, strict=True)
-    return Shape(*(float(np.interp(users, [20_000, 100_000], pair)) for pair in ends))
+    sizes, fields = np.log(list(_SHAPES)), zip(*_SHAPES.values(), strict=True)
+    return Shape(*(float(np.interp(np.log(users), sizes, values)) for values in fields))
 
 
 def tag_count_for(users: int) -> int:
