@@ -1,4 +1,3 @@
-import asyncio
 import json
 import os
 import subprocess
@@ -10,11 +9,9 @@ from pathlib import Path
 import pyarrow.parquet as pq
 import pytest
 
-from tcm import NotFoundError, Query
 from tcm.pipeline.manifest import MANIFEST
 from tcm.resources import PLUGINS
 from tcm.storage import share
-from tcm.web.batching import Batcher
 from tcm.web.bodies import MOST_BYTES, MOST_QUERIES
 from tcm.workspace import point, remove_folder, write_json
 from tests.web.awkward import AWKWARD_ID, MARKUP_TAG
@@ -188,16 +185,3 @@ def test_the_plugin_file_imports_nothing_of_the_package(tmp_path):
     script = "import sys, tcm_plugin; sys.exit('tcm' in sys.modules)"
     environment = os.environ | {"AIRFLOW_HOME": str(tmp_path)}
     subprocess.run([sys.executable, "-c", script], cwd=PLUGINS, env=environment, check=True)
-
-
-def test_requests_that_arrive_together_each_get_their_own_answer(release):
-    asked = [(Query(user=f"100000000{n}"), 3 + n % 2) for n in range(1, 7)]
-
-    async def together(requests):
-        batcher = Batcher()
-        answers = (batcher.suggest(release, *request) for request in requests)
-        return await asyncio.gather(*answers, return_exceptions=True)
-
-    *answers, refusal = asyncio.run(together([*asked, (Query(user="nobody"), 3)]))
-    assert answers == [release.suggest(query.user, top=top) for query, top in asked]
-    assert isinstance(refusal, NotFoundError)

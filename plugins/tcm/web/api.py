@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Depends, Query, Request
+from fastapi import APIRouter, Depends, Query, Request, Response
 from fastapi.security import HTTPBearer
 
 from tcm.browsing import TREES
@@ -29,10 +29,11 @@ async def ping() -> None:
     """Check a login, and do nothing else."""
 
 
-@router.post("/suggest")
-async def suggest(asked: SuggestRequest, release: TheRelease, request: Request) -> Answer:
+@router.post("/suggest", response_model=Answer)
+async def suggest(asked: SuggestRequest, release: TheRelease, request: Request) -> Response:
     """Tags for a new or a crawled user, best first, each with its evidence."""
-    return await request.app.state.batcher.suggest(release, asked.query(), asked.top)
+    answer = await request.app.state.scorer.suggest(release, asked.query(), asked.top)
+    return Response(answer, media_type="application/json")
 
 
 @router.post("/suggest/batch")

@@ -9,10 +9,10 @@ from starlette.types import ASGIApp
 
 from tcm.errors import NotFoundError, TcmError
 from tcm.web import api, overview, pages
-from tcm.web.batching import Batcher
 from tcm.web.bodies import MOST_BYTES, Problem
 from tcm.web.current import CurrentRelease, NoReleaseError
 from tcm.web.judging import routes as judging
+from tcm.web.scoring import Scorer
 from tcm.workspace import Workspace
 
 _STATUSES = {NotFoundError: 404, NoReleaseError: 409}
@@ -49,7 +49,7 @@ def create_app(workspace: Workspace) -> FastAPI:
         responses={code: {"model": Problem, "description": why} for code, why in _PROBLEMS.items()},
     )
     app.state.workspace, app.state.current = workspace, CurrentRelease(workspace)
-    app.state.batcher = Batcher()
+    app.state.scorer = Scorer()
     for router in (api.router, overview.router, judging.router):
         app.include_router(router, prefix="/api", dependencies=[api.BEARER])
     app.mount("/static", pages.STATIC_FILES)
