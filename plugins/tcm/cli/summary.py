@@ -51,7 +51,6 @@ def print_comparison(run: Run) -> None:
         f"The mean of {summary['folds']} folds", [("method", "P@10", "R@10", "F@10"), *rows]
     )
     _print_section("Left out", [(item["name"], item["reason"]) for item in summary["left_out"]])
-    _print_notices(summary["notices"])
     folder = run.workspace.comparison
     print(f"\nThe metrics are in {folder}\nSignificance tests are in {folder / 'report.html'}")
 
