@@ -16,12 +16,12 @@ ifdef DUMP
 run: install
 	$(BIN)/tcm run "$(DUMP)" $(addprefix --set ,$(SET))
 else
-run: install workspace-sample/dump
+run: install workspace-sample/dump/_SUCCESS
 	$(BIN)/tcm run workspace-sample/dump --workspace workspace-sample $(addprefix --set ,$(SET))
 endif
 
-workspace-sample/dump: | install
-	$(BIN)/tcm sample $@
+workspace-sample/dump/_SUCCESS: | install
+	$(BIN)/tcm sample $(@D)
 
 up: install
 	$(BIN)/tcm up

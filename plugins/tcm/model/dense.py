@@ -3,6 +3,7 @@
 import numpy as np
 
 from tcm.evaluation.interface import Ranking
+from tcm.model.intrinsics import prefetch_rows
 from tcm.parallel import lean_kernel
 from tcm.rows import Rows
 
@@ -13,6 +14,7 @@ def add_product(left: Rows, right: Rows, scale: float, scores: np.ndarray) -> No
     for user in range(len(scores)):
         row = scores[user]
         for entry in range(left.starts[user], left.starts[user + 1]):
+            prefetch_rows(right, left.columns, entry)
             place, weight = left.columns[entry], np.float32(scale) * left.values[entry]
             columns = right.columns[right.starts[place] : right.starts[place + 1]]
             values = right.values[right.starts[place] : right.starts[place + 1]]

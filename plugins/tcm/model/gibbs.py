@@ -13,13 +13,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tcm.model.intrinsics import prefetch
+from tcm.model.intrinsics import prefetch, prefetch_span
 from tcm.model.training_set import TrainingSet
 from tcm.parallel import in_threads, lean_kernel
-from tcm.rows import Rows
 
 _BATCHES = 4
-_BLOCK = 64
+_BLOCK = 128
 
 
 class _Chain(NamedTuple):
@@ -37,7 +36,7 @@ class _Buffers(NamedTuple):
     own: np.ndarray  # n[r, t]
     others: np.ndarray  # n[r] - n[r, t]
     phi: np.ndarray
-    masses: np.ndarray  # of each source
+    masses: np.ndarray  # of each block of one user's weights
 
 
 class Sampler:
@@ -50,10 +49,7 @@ class Sampler:
             data.balanced(data.commonest_tags[first::_BATCHES], threads)
             for first in range(_BATCHES)
         ]
-        self._buffers = [
-            _Buffers(*np.zeros((3, data.size), np.float32), np.zeros(len(data.weights), np.float32))
-            for _ in range(threads)
-        ]
+        self._buffers = [_Buffers(*np.zeros((4, data.size), np.float32)) for _ in range(threads)]
         assigned = np.empty(len(data.occurrences.users), np.int32)
         self._buffers[0].phi[:] = 1
         _draw_from_prior(data, self._buffers[0], self._uniforms(), assigned)
@@ -90,11 +86,9 @@ def _sample_tags(
             buffers.others[chain.assigned[entry]] -= 1
             _count(chain, buffers, chain.assigned[entry], 1)
         for index in range(first, last):
-            _fetch_ahead(data, chain, index, last)
             entry = occurrences.entries[index]
             _count(chain, buffers, chain.assigned[entry], -1)
-            user = occurrences.users[index]
-            chain.drawn[entry] = _draw(data, chain, buffers, user, entry, uniforms[index])
+            chain.drawn[entry] = _draw(data, chain, buffers, index, uniforms[index])
             _count(chain, buffers, chain.drawn[entry], 1)
         for entry in occurrences.entries[first:last]:
             buffers.others[chain.assigned[entry]] += 1
@@ -111,27 +105,18 @@ def _count(chain: _Chain, buffers: _Buffers, place: int, change: float) -> None:
 
 
 @lean_kernel
-def _fetch_ahead(data: TrainingSet, chain: _Chain, index: int, last: int) -> None:
-    """A tag's users are scattered, so each row would otherwise begin with a wait for memory."""
-    if index + 2 >= last:
-        return
-    following, after = data.occurrences.users[index + 1], data.occurrences.users[index + 2]
-    prefetch(chain.assigned, data.occurrences.entries[index + 1])
+def _draw(data: TrainingSet, chain: _Chain, buffers: _Buffers, index: int, uniform: float) -> int:
+    users, entry = data.occurrences.users, data.occurrences.entries[index]
+    user, following = users[index], users[min(index + 1, len(users) - 1)]
+    # A tag's users are scattered, so each would otherwise begin with several waits for memory.
+    later = min(index + 2, len(users) - 1)
+    prefetch(chain.assigned, data.occurrences.entries[later])
+    prefetch(data.label_starts, users[later])
     for weights in data.weights:
-        prefetch(weights.starts, data.rows[after])
-        start, stop = weights.starts[data.rows[following]], weights.starts[data.rows[following] + 1]
-        for entry in range(start, min(stop, start + 64), 16):
-            prefetch(weights.columns, entry)
-            prefetch(weights.values, entry)
+        prefetch(weights.starts, data.rows[users[later]])
 
-
-@lean_kernel
-def _draw(
-    data: TrainingSet, chain: _Chain, buffers: _Buffers, user: int, entry: int, uniform: float
-) -> int:
-    prior = chain.alpha * _prior_mass(data, buffers, user)
+    total = chain.alpha * _prior_mass(data, buffers, user, following)
     siblings = range(data.label_starts[user], data.label_starts[user + 1])
-    total = prior
     for sibling in siblings:
         if sibling != entry:
             total += buffers.phi[chain.assigned[sibling]]
@@ -145,51 +130,49 @@ def _draw(
 
 
 @lean_kernel
-def _prior_mass(data: TrainingSet, buffers: _Buffers, user: int) -> float:
-    """The sum of phi[r] x[u, r], with each source's share left in the buffers."""
-    row = data.rows[user]
-    total = buffers.phi[-1]
+def _prior_mass(data: TrainingSet, buffers: _Buffers, user: int, following: int) -> float:
+    """The sum of phi[r] x[u, r], with each block's share left in the buffers.
+
+    The following user's weights are fetched meanwhile, so that memory is never idle.
+    """
+    row, next_row = data.rows[user], data.rows[following]
+    total, block = buffers.phi[-1], 0
     for source in range(len(data.weights)):
-        weights = data.weights[source]
-        phi = buffers.phi[data.offsets[source] :]
-        buffers.masses[source] = _dot(weights, weights.starts[row], weights.starts[row + 1], phi)
-        total += buffers.masses[source]
+        weights, phi = data.weights[source], buffers.phi[data.offsets[source] :]
+        ahead, next_stop = weights.starts[next_row], weights.starts[next_row + 1]
+        stop = weights.starts[row + 1]
+        for start in range(weights.starts[row], stop, _BLOCK):
+            prefetch_span(weights, ahead, min(ahead + _BLOCK, next_stop))
+            ahead += _BLOCK
+            end = min(start + _BLOCK, stop)
+            columns, values = weights.columns[start:end], weights.values[start:end]
+            mass = np.float32(0)
+            for entry in range(len(columns)):
+                mass += values[entry] * phi[np.uint32(columns[entry])]
+            buffers.masses[block] = mass
+            total += mass
+            block += 1
+        prefetch_span(weights, ahead, next_stop)
     return total
 
 
 @lean_kernel
 def _locate(data: TrainingSet, buffers: _Buffers, user: int, point: float) -> int:
     """The correspondence at which the running sum of phi[r] x[u, r] passes `point`."""
-    row = data.rows[user]
+    row, block = data.rows[user], 0
     for source in range(len(data.weights)):
-        if point >= buffers.masses[source]:
-            point -= buffers.masses[source]
-            continue
-        weights = data.weights[source]
-        phi = buffers.phi[data.offsets[source] :]
-        entry, stop = weights.starts[row], weights.starts[row + 1]
-        while entry + _BLOCK < stop:
-            mass = _dot(weights, entry, entry + _BLOCK, phi)
-            if point < mass:
-                break
-            point -= mass
-            entry += _BLOCK
-        while entry + 1 < stop:
-            point -= weights.values[entry] * phi[weights.columns[entry]]
-            if point < 0:
-                break
-            entry += 1
-        return data.offsets[source] + weights.columns[entry]
+        weights, offset = data.weights[source], data.offsets[source]
+        for start in range(weights.starts[row], weights.starts[row + 1], _BLOCK):
+            if point < buffers.masses[block]:
+                last = min(start + _BLOCK, weights.starts[row + 1]) - 1
+                for entry in range(start, last):
+                    point -= weights.values[entry] * buffers.phi[offset + weights.columns[entry]]
+                    if point < 0:
+                        return offset + weights.columns[entry]
+                return offset + weights.columns[last]
+            point -= buffers.masses[block]
+            block += 1
     return len(buffers.phi) - 1
-
-
-@lean_kernel
-def _dot(weights: Rows, start: int, stop: int, phi: np.ndarray) -> float:
-    columns, values = weights.columns[start:stop], weights.values[start:stop]
-    total = np.float32(0)
-    for entry in range(len(columns)):
-        total += values[entry] * phi[np.uint32(columns[entry])]
-    return total
 
 
 @lean_kernel
@@ -197,7 +180,7 @@ def _draw_from_prior(
     data: TrainingSet, buffers: _Buffers, uniforms: np.ndarray, assigned: np.ndarray
 ) -> None:
     for user in range(len(data.rows)):
-        total = _prior_mass(data, buffers, user)
+        total = _prior_mass(data, buffers, user, user)
         for entry in range(data.label_starts[user], data.label_starts[user + 1]):
             assigned[entry] = _locate(data, buffers, user, np.float64(uniforms[entry] * total))
 

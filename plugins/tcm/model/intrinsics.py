@@ -1,11 +1,17 @@
-"""An instruction that numba has no function for."""
+"""Hints to the cache. Kernels inline these, so clear numba's cache after editing this file."""
 
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic
+from numba.extending import intrinsic, register_jitable
+
+from tcm.rows import Rows
+
+_AHEAD = 3
+_LINE = 16  # entries in a cache line
 
 
 @intrinsic
@@ -22,3 +28,19 @@ def prefetch(_typing_context: Any, array: Any, index: Any) -> Any:
         builder.call(function, [address, for_reading, keep_close, is_data])
 
     return types.void(array, index), generate
+
+
+@register_jitable(_nrt=False, forceinline=True)
+def prefetch_span(rows: Rows, start: int, stop: int) -> None:
+    for entry in range(start, stop, _LINE):
+        prefetch(rows.columns, entry)
+        prefetch(rows.values, entry)
+
+
+@register_jitable(_nrt=False, forceinline=True)
+def prefetch_rows(table: Rows, places: np.ndarray, entry: int) -> None:
+    """Start loading the rows of `table` that a walk through `places` will soon reach."""
+    if entry + 2 * _AHEAD < len(places):
+        prefetch(table.starts, places[entry + 2 * _AHEAD])
+        start, stop = table.starts[places[entry + _AHEAD]], table.starts[places[entry + _AHEAD] + 1]
+        prefetch_span(table, start, min(stop, start + 4 * _LINE))

@@ -7,6 +7,7 @@ import numpy as np
 
 from tcm.corpus.sources import SOURCES
 from tcm.model.base import Table
+from tcm.model.intrinsics import prefetch_rows
 from tcm.model.scope import BySource, by_source
 from tcm.parallel import lean_kernel
 from tcm.rows import Rows
@@ -18,7 +19,6 @@ SCALES = np.array([0.5 if s.via else float(s.material != "tags") for s in SOURCE
 _RATE = np.float32(1.0)
 _BIAS_RATE = np.float32(0.3)
 _FIRST_SQUARES = 0.1
-_USERS_FOR_ONE_PASS = 15_000
 
 
 class Contrast(NamedTuple):
@@ -45,6 +45,7 @@ def fit_contrast(
     tables: Mapping[str, Table],
     labels: Rows,
     shares: np.ndarray,
+    passes: int,
     seed: int,
 ) -> Contrast:
     """AdaGrad, starting from each tag's share of the users."""
@@ -60,7 +61,7 @@ def fit_contrast(
         np.empty_like(biases),
     )
     random = np.random.default_rng(seed)
-    for _ in range(2 if labels.height < _USERS_FOR_ONE_PASS else 1):
+    for _ in range(passes):
         order = random.permutation(labels.height)
         _descend(by_source(weights, labels.height), labels, order, state)
     return contrast
@@ -86,6 +87,7 @@ def _predict(
             continue
         own, table = weights[source], coefficients[source]
         for entry in range(own.starts[user], own.starts[user + 1]):
+            prefetch_rows(table, own.columns, entry)
             place, weight = own.columns[entry], SCALES[source] * np.sqrt(own.values[entry])
             tags = table.columns[table.starts[place] : table.starts[place + 1]]
             values = table.values[table.starts[place] : table.starts[place + 1]]
@@ -112,6 +114,7 @@ def _descend(weights: BySource, labels: Rows, order: np.ndarray, state: _State) 
                 continue
             own, table, squares = weights[source], state.coefficients[source], state.squares[source]
             for entry in range(own.starts[user], own.starts[user + 1]):
+                prefetch_rows(squares, own.columns, entry)
                 place, weight = own.columns[entry], SCALES[source] * np.sqrt(own.values[entry])
                 first, last = table.starts[place], table.starts[place + 1]
                 tags, slopes = table.columns[first:last], state.slopes[: last - first]

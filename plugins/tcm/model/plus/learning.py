@@ -23,8 +23,10 @@ from tcm.rows import Rows
 
 _CHOICES = (Choice(3, 12.0), Choice(2, 12.0), Choice(3, 3.0), Choice(4, 40.0))
 # Tables and postings are pruned so that scoring a typical user reads at most this many entries.
-_TABLE_ENTRIES = 64_000
-_POSTING_ENTRIES = 24_000
+_TABLE_ENTRIES = 56_000
+_POSTING_ENTRIES = 16_000
+# A second pass of the contrast is worth its time only on less data than this.
+_AMPLE_WEIGHTS = 3_000_000
 
 
 class Learner:
@@ -56,10 +58,11 @@ class Learner:
         sizes = {name: lexicon.size for name, lexicon in lexicons.items()}
         shares = ((split.tag_counts + 1) / (len(split.users) + 2)).astype(np.float32)
         postings = int(_POSTING_ENTRIES / self._weights_a_user)
+        passes = 1 if self._weights_a_user * len(split.corpus.eligible) > _AMPLE_WEIGHTS else 2
         return Views(
             self.scope,
             tables,
-            fit_contrast(weights, tables, split.labels, shares, split.settings.seed),
+            fit_contrast(weights, tables, split.labels, shares, passes, split.settings.seed),
             Lookalikes.of(weights, sizes, split.labels, postings),
             {name: self._names(BY_NAME[name]) for name in lexicons},
             self._company(tables),

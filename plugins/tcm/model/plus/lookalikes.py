@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tcm.corpus.sources import SOURCES
+from tcm.model.intrinsics import prefetch_rows
 from tcm.model.plus.contrast import SCALES
 from tcm.model.plus.trimming import largest
 from tcm.model.scope import BySource, by_source
@@ -95,6 +96,7 @@ def _add_postings(weights: BySource, user: int, postings: BySource, search: _Sea
     for source in range(len(weights)):
         own, index = weights[source], postings[source]
         for entry in range(own.starts[user], own.starts[user + 1]):
+            prefetch_rows(index, own.columns, entry)
             place, weight = own.columns[entry], np.sqrt(own.values[entry])
             users = index.columns[index.starts[place] : index.starts[place + 1]]
             values = index.values[index.starts[place] : index.starts[place + 1]]

@@ -7,11 +7,27 @@ import numpy as np
 from tcm.parallel import lean_kernel
 
 _HIDDEN = 32
-_BATCH = 256
-_STEPS = 4000
+_BATCH = 128
+_STEPS = 6000
 _MOST_PASSES = 12
-_RATE = 0.006
+_RATE = 0.005
 _DECAY = 2.0  # over the number of users, so that a small corpus keeps near the first estimate
+
+
+class _Tile(NamedTuple):
+    """A batch of candidates, laid side by side so that every inner loop vectorises."""
+
+    rows: np.ndarray
+    inputs: np.ndarray  # the last stays 1, for the biases
+    hidden: np.ndarray
+    outputs: np.ndarray
+
+    @classmethod
+    def of(cls, width: int) -> "_Tile":
+        values = np.ones((width + 2 + _HIDDEN, _BATCH), np.float32)
+        return cls(
+            np.empty(_BATCH, np.int64), values[: width + 1], values[width + 1 : -1], values[-1]
+        )
 
 
 class Network(NamedTuple):
@@ -23,7 +39,7 @@ class Network(NamedTuple):
 
     def probabilities(self, features: np.ndarray) -> np.ndarray:
         out = np.empty(len(features), np.float32)
-        _predict(self, features, np.empty(_HIDDEN, np.float32), out)
+        _predict(self, features, _Tile.of(features.shape[1]), out)
         return out
 
 
@@ -41,31 +57,43 @@ def fit_network(features: np.ndarray, chosen: np.ndarray, users: int, seed: int)
     steps = min(_STEPS, _MOST_PASSES * size // _BATCH + 1)
     order = np.resize(random.permutation(size), (steps, _BATCH))
     moments = np.zeros((3, *layers.shape), np.float32)
-    _train(network, features, chosen, order, _DECAY / users, moments, np.empty((2, _HIDDEN), "f4"))
+    _train(network, features, chosen, order, _DECAY / users, moments, _Tile.of(width))
     return network
 
 
 @lean_kernel
-def _predict(network: Network, features: np.ndarray, hidden: np.ndarray, out: np.ndarray) -> None:
-    for row in range(len(out)):
-        out[row] = _forward(network, features[row], hidden)
+def _predict(network: Network, features: np.ndarray, tile: _Tile, out: np.ndarray) -> None:
+    for first in range(0, len(out), len(tile.rows)):
+        for slot in range(len(tile.rows)):
+            tile.rows[slot] = min(first + slot, len(out) - 1)
+        _forward(network, features, tile)
+        for slot in range(len(tile.rows)):
+            out[tile.rows[slot]] = tile.outputs[slot]
 
 
 @lean_kernel
-def _forward(network: Network, features: np.ndarray, hidden: np.ndarray) -> np.float32:
-    layers, width = network.layers, len(features)
+def _forward(network: Network, features: np.ndarray, tile: _Tile) -> None:
+    layers, width, outputs = network.layers, features.shape[1], tile.outputs
+    for slot in range(len(outputs)):
+        row = features[tile.rows[slot]]
+        outputs[slot] = row[0] + layers[width + 2, 0]
+        for feature in range(width):
+            value = (row[feature] - network.centers[feature]) * network.scales[feature]
+            tile.inputs[feature, slot] = value
     for unit in range(_HIDDEN):
-        hidden[unit] = layers[width, unit]
-    for feature in range(width):
-        if network.scales[feature] != 0:
-            value = (features[feature] - network.centers[feature]) * network.scales[feature]
-            for unit in range(_HIDDEN):
-                hidden[unit] += value * layers[feature, unit]
-    log_odds = features[0] + layers[width + 2, 0]
-    for unit in range(_HIDDEN):
-        hidden[unit] = max(hidden[unit], np.float32(0))
-        log_odds += hidden[unit] * layers[width + 1, unit]
-    return np.float32(1) / (np.float32(1) + np.exp(-log_odds))
+        hidden, bias, weight = tile.hidden[unit], layers[width, unit], layers[width + 1, unit]
+        for slot in range(len(hidden)):
+            hidden[slot] = bias
+        for feature in range(width):
+            if network.scales[feature] != 0:
+                inputs, link = tile.inputs[feature], layers[feature, unit]
+                for slot in range(len(hidden)):
+                    hidden[slot] += link * inputs[slot]
+        for slot in range(len(hidden)):
+            hidden[slot] = max(hidden[slot], np.float32(0))
+            outputs[slot] += weight * hidden[slot]
+    for slot in range(len(outputs)):
+        outputs[slot] = np.float32(1) / (np.float32(1) + np.exp(-outputs[slot]))
 
 
 @lean_kernel
@@ -76,26 +104,34 @@ def _train(
     order: np.ndarray,
     decay: float,
     moments: np.ndarray,
-    buffers: np.ndarray,
+    tile: _Tile,
 ) -> None:
-    layers, width = network.layers, features.shape[1]
-    slopes, hidden, back = moments[0], buffers[0], buffers[1]
+    layers, width, slopes, errors = network.layers, features.shape[1], moments[0], tile.outputs
     for step in range(len(order)):
-        for row in order[step]:
-            error = (_forward(network, features[row], hidden) - chosen[row]) / np.float32(_BATCH)
-            slopes[width + 2, 0] += error
-            for unit in range(_HIDDEN):
-                back[unit] = error * layers[width + 1, unit] * np.float32(hidden[unit] > 0)
-                slopes[width + 1, unit] += error * hidden[unit]
-                slopes[width, unit] += back[unit]
-            for feature in range(width):
-                if network.scales[feature] != 0:
-                    value = features[row, feature] - network.centers[feature]
-                    value *= network.scales[feature]
-                    for unit in range(_HIDDEN):
-                        slopes[feature, unit] += value * back[unit]
+        for slot in range(len(errors)):
+            tile.rows[slot] = order[step, slot]
+        _forward(network, features, tile)
+        for slot in range(len(errors)):
+            errors[slot] = (errors[slot] - chosen[tile.rows[slot]]) / np.float32(len(errors))
+        slopes[width + 2, 0] = _dot(errors, tile.inputs[width])
+        for unit in range(_HIDDEN):
+            hidden, weight = tile.hidden[unit], layers[width + 1, unit]
+            slopes[width + 1, unit] = _dot(errors, hidden)
+            for slot in range(len(errors)):
+                hidden[slot] = errors[slot] * weight * np.float32(hidden[slot] > 0)
+            for feature in range(width + 1):
+                if feature == width or network.scales[feature] != 0:
+                    slopes[feature, unit] = _dot(hidden, tile.inputs[feature])
         rate = _RATE * (1 - step / len(order)) * np.sqrt(1 - 0.99 ** (step + 1))
         _adam(layers, moments, np.float32(rate), np.float32(decay))
+
+
+@lean_kernel
+def _dot(left: np.ndarray, right: np.ndarray) -> np.float32:
+    total = np.float32(0)
+    for slot in range(len(left)):
+        total += left[slot] * right[slot]
+    return total
 
 
 @lean_kernel
@@ -103,10 +139,9 @@ def _adam(layers: np.ndarray, moments: np.ndarray, rate: np.float32, decay: np.f
     for row in range(len(layers)):
         values, slopes = layers[row], moments[0, row]
         means, squares = moments[1, row], moments[2, row]
-        for unit in range(_HIDDEN):
+        for unit in range(len(values)):
             # The tiny constant keeps idle weights from sinking to denormals, which are slow.
             slope = slopes[unit] + decay * values[unit] - np.float32(1e-12)
             means[unit] += np.float32(0.1) * (slope - means[unit])
             squares[unit] += np.float32(0.01) * (slope * slope + np.float32(1e-16) - squares[unit])
             values[unit] -= rate * means[unit] / np.sqrt(squares[unit])
-            slopes[unit] = 0
