@@ -40,7 +40,7 @@ def descriptions_only(sample, tmp_path_factory):
 @pytest.fixture(scope="session")
 def tags_only(sample, tmp_path_factory):
     dump = _users_with(sample, tmp_path_factory, "tags")
-    return Page(build(dump.parent / "workspace", dump, gates=False, **SETTINGS))
+    return Page(build(dump.parent / "workspace", dump, **SETTINGS))
 
 
 @pytest.fixture(scope="session")
