@@ -1,7 +1,10 @@
 """The default model beside its peers: speed on generated data, accuracy on real data."""
 
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import product
+from unittest.mock import patch
 
 import numpy as np
 
@@ -12,6 +15,7 @@ from tcm.corpus.split import Split, deal, folds
 from tcm.evaluation.metrics import MOST_SUGGESTED, accuracy, mean_f
 from tcm.evaluation.significance import fold_difference
 from tcm.model.methods import TCM_PLUS
+from tcm.model.plus import learning, views
 
 _BATCH_USERS = 4000
 
@@ -53,7 +57,10 @@ def compare_accuracy(name: str, whole: Split) -> None:
         profiles, answers = split.profiles(users), split.answers(users)
         problem = Problem.of(split, profiles, features)
         trials = {peer: run(problem) for peer, run in PEERS.items()}
-        for method, trial in ({TCM_PLUS.name: _ours(split, profiles)} | trials).items():
+        trials = {TCM_PLUS.name: _ours(split, profiles), **trials}
+        with _unpruned():
+            trials["tcm-plus, unpruned"] = _ours(split, profiles)
+        for method, trial in trials.items():
             measured = accuracy(trial.ranked, answers)
             figures = measured.f[:, -1].mean(), measured.precision[:, 0].mean()
             seconds = trial.training_seconds, 1000 * trial.suggesting_seconds / len(users)
@@ -63,8 +70,8 @@ def compare_accuracy(name: str, whole: Split) -> None:
     rows: list[tuple] = [
         ("", "F@10", "P@1", "training, s", "ms a user", "our F@10 lead", "our P@1 lead")
     ]
-    for method, figures in results.items():
-        theirs = np.array(figures)
+    for method, by_fold in results.items():
+        theirs = np.array(by_fold)
         leads = [fold_difference(ours[:, at], theirs[:, at]) for at in (0, 1) if method in PEERS]
         intervals = [f"{lead.mean:+.4f} ({lead.low:+.4f} to {lead.high:+.4f})" for lead in leads]
         means, medians = theirs[:, :2].mean(axis=0), np.median(theirs[:, 2:], axis=0)
@@ -81,6 +88,13 @@ def _ours(split: Split, profiles: Profiles) -> Trial:
     return Trial(
         ranked, training_seconds, median_seconds(lambda: model.rank(profiles, MOST_SUGGESTED))
     )
+
+
+@contextmanager
+def _unpruned() -> Iterator[None]:
+    budgets = dict.fromkeys(("MOST_WEIGHTS", "_TABLE_ENTRIES", "_POSTING_ENTRIES"), 10**9)
+    with patch.dict(vars(learning), budgets), patch.object(views, "MOST_WEIGHTS", 10**9):
+        yield
 
 
 def _best_features(split: Split) -> Features:

@@ -67,7 +67,11 @@ def show_growth(tenth: Timing, full: Timing) -> None:
 
 def time_commands(workspace: Path) -> dict[str, float]:
     place = "--workspace", workspace
-    asking = [["--help"], ["suggest", *place, "--description", "吉他"], ["tree", *place]]
+    asking: list[list] = [
+        ["--help"],
+        ["suggest", *place, "--description", "吉他"],
+        ["tree", *place],
+    ]
     seconds = {f"tcm {args[0]}": median_seconds(partial(_tcm, *args)) for args in asking}
     for table, form in [("suggestions", "csv"), ("suggestions", "jsonl"), ("hierarchy", "skos")]:
         command = "export", table, "--format", form, *place

@@ -13,14 +13,18 @@ import numba
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-# Sums may be reordered, so that they vectorise; NaN and infinity keep their meaning.
-_FAST_MATH = {"reassoc", "contract", "nsz", "arcp"}
-_OPTIONS: dict[str, Any] = {"cache": True, "nogil": True, "error_model": "numpy"}
+_OPTIONS: dict[str, Any] = {
+    "cache": True,
+    "nogil": True,
+    "error_model": "numpy",
+    # Sums may be reordered, so that they vectorise; NaN and infinity keep their meaning.
+    "fastmath": {"reassoc", "contract", "nsz", "arcp"},
+}
 
-kernel: Callable[[Any], Any] = numba.njit(fastmath=_FAST_MATH, **_OPTIONS)
+kernel: Callable[[Any], Any] = numba.njit(**_OPTIONS)
 
 # For hot kernels that allocate nothing: threads would otherwise fight over reference counts.
-lean_kernel: Callable[[Any], Any] = numba.njit(fastmath=_FAST_MATH, _nrt=False, **_OPTIONS)
+lean_kernel: Callable[[Any], Any] = numba.njit(**_OPTIONS | {"_nrt": False})
 
 
 def in_threads(work: Callable[[Item], Result], items: Iterable[Item], threads: int) -> list[Result]:

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from tcm.parallel import lean_kernel
+
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
@@ -72,10 +74,10 @@ class Rows(NamedTuple):
 
     def take(self, rows: np.ndarray) -> "Rows":
         first = self.starts[rows]
-        lengths = self.starts[rows + 1] - first
-        entries = np.repeat(first - np.cumsum(lengths) + lengths, lengths)
-        entries += np.arange(len(entries))
-        return Rows.of(lengths, self.columns[entries], self.values[entries])
+        starts = np.concatenate([[0], (self.starts[rows + 1] - first).cumsum()])
+        taken = Rows(starts, np.empty(starts[-1], np.int32), np.empty(starts[-1], np.float32))
+        _copy_rows(self, first, taken)
+        return taken
 
     def where(self, kept: np.ndarray) -> "Rows":
         """The same rows, with only the entries that the mask keeps."""
@@ -97,3 +99,12 @@ def positions(chosen: np.ndarray, size: int) -> np.ndarray:
     places = np.full(size, -1, np.int32)
     places[chosen] = np.arange(len(chosen))
     return places
+
+
+@lean_kernel
+def _copy_rows(source: Rows, first_entries: np.ndarray, out: Rows) -> None:
+    for row in range(len(first_entries)):
+        shift = first_entries[row] - out.starts[row]
+        for entry in range(out.starts[row], out.starts[row + 1]):
+            out.columns[entry] = source.columns[entry + shift]
+            out.values[entry] = source.values[entry + shift]

@@ -226,7 +226,7 @@ def _conformed(name: str, schema: Mapping[str, Any], value: Any) -> Any:
 
 def _flattened(table: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
     """TOML reads `users.user_id` as nested tables; the setting holds it as one key."""
-    flat = {}
+    flat: dict[str, Any] = {}
     for key, value in table.items():
         is_table = isinstance(value, Mapping)
         flat |= _flattened(value, f"{prefix}{key}.") if is_table else {prefix + key: value}

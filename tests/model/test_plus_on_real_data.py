@@ -5,12 +5,13 @@ import pytest
 
 from tcm.baselines.popular import POPULAR
 from tcm.corpus.sources import SOURCES
-from tcm.corpus.split import fold
+from tcm.corpus.split import Split, fold
 from tcm.evaluation.calibration import calibration
 from tcm.evaluation.cases import Outcome, user_cases
 from tcm.evaluation.metrics import mean_f
 from tcm.model import suggestions
 from tcm.model.methods import TCM, TCM_PLUS
+from tcm.rows import Rows
 from tests.corpora import real_split
 
 pytestmark = pytest.mark.xdist_group("real-model")
@@ -46,6 +47,19 @@ def test_one_source_is_enough(real_data, case):
     outcome = user_cases(model, split, users)[case]
     assert outcome.f.mean() > 3 * user_cases(POPULAR.fit(split), split, users)[case].f.mean()
     assert calibration(outcome.scores, outcome.hits)["error"] <= 0.03
+
+
+def test_follows_that_mean_nothing_do_little_harm(real_data):
+    split, users, model = trained(real_data / "delicious")
+    size = split.corpus.user_ids.size
+    follows = Rows.of(np.full(size, 12), np.random.default_rng(0).integers(size, size=12 * size))
+    profiles = split.corpus.profiles._replace(follows=follows, followers=follows.transposed(size))
+    noisy = Split(split.corpus._replace(profiles=profiles), split.settings, split.hidden)
+    clean_f, noisy_f = (
+        mean_f(fitted.rank(data.profiles(users), 10).tags, split.answers(users))
+        for fitted, data in ((model, split), (TCM_PLUS.fit(noisy), noisy))
+    )
+    assert noisy_f > clean_f - 0.008
 
 
 def test_known_tags_are_evidence_for_further_ones(real_data):

@@ -14,7 +14,7 @@ from tcm.model.plus.expected import Choice, Context, expected_table
 from tcm.model.plus.lookalikes import Lookalikes
 from tcm.model.plus.network import fit_network
 from tcm.model.plus.trimming import largest
-from tcm.model.scope import by_source
+from tcm.model.scope import by_source, source_values
 from tcm.model.training_set import Occurrences
 from tcm.rows import Rows
 from tests.corpora import dense
@@ -67,7 +67,9 @@ def test_lookalikes_vote_by_cubed_cosine():
     weights, tags = random_case(0)
     tags[:, 0] = True
     asked, _ = random_case(1, users=5)
-    lookalikes = Lookalikes.of({"UD": sparse(weights)}, {"UD": 30}, sparse(tags), most=80)
+    lookalikes = Lookalikes.of(
+        {"UD": sparse(weights)}, {"UD": 30}, {"UD": 1}, sparse(tags), {"UD": 80}
+    )
     votes = np.zeros((2, 5, 7), np.float32)
     nearest = lookalikes.vote(by_source({"UD": sparse(asked)}, 5), Rows.empty(5), votes)
     cosines = np.sqrt(asked) @ np.sqrt(weights).T
@@ -82,11 +84,21 @@ def test_contrast_learns_evidence_against_a_tag():
     labels = sparse(words[:, :1] == 1)
     tables = {"UD": Table(sparse(np.ones((2, 1))), np.ones(2))}
     contrast = fit_contrast(
-        {"UD": sparse(words)}, tables, labels, np.array([0.5]), passes=2, seed=0
+        {"UD": sparse(words)},
+        tables,
+        source_values({"UD": 1}),
+        labels,
+        np.array([0.5]),
+        passes=2,
+        seed=0,
     )
     out = np.empty((2, 1), np.float32)
     predict_all(
-        by_source({"UD": sparse(words[:2])}, 2), contrast.rows(tables), contrast.biases, out
+        by_source({"UD": sparse(words[:2])}, 2),
+        contrast.rows(tables),
+        contrast.scales,
+        contrast.biases,
+        out,
     )
     log_odds = np.sqrt(words[:2]) @ contrast.coefficients["UD"] + contrast.biases
     assert contrast.coefficients["UD"][1] < 0

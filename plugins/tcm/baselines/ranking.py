@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from tcm.evaluation.interface import Ranking
+from tcm.model.dense import best
 from tcm.parallel import chunks, in_threads, lean_kernel
 from tcm.rows import Rows
 
@@ -18,8 +19,8 @@ def best_scores(
     ranking = Ranking.empty(users, top)
 
     def rank_chunk(span: slice) -> None:
-        scores = scores_of(np.arange(span.start, span.stop))
-        _select(scores, ranking.tags[span], ranking.scores[span])
+        found = best(scores_of(np.arange(span.start, span.stop)), top)
+        ranking.tags[span], ranking.scores[span] = found
 
     in_threads(rank_chunk, chunks(users, _CHUNK_USERS), threads)
     return ranking
@@ -39,23 +40,15 @@ def best_products(left: Rows, right: Rows, width: int, top: int, threads: int) -
 
 
 @lean_kernel
-def _select(scores: np.ndarray, best: np.ndarray, kept: np.ndarray) -> None:
-    for row in range(len(scores)):
-        for column, score in enumerate(scores[row]):
-            if score > kept[row, -1]:
-                _insert(column, score, best[row], kept[row])
-
-
-@lean_kernel
 def _multiply(
     left: Rows,
     right: Rows,
     sums: np.ndarray,
     touched: np.ndarray,
-    best: np.ndarray,
+    columns: np.ndarray,
     kept: np.ndarray,
 ) -> None:
-    for row in range(len(best)):
+    for row in range(len(columns)):
         size = 0
         for entry in range(left.starts[row], left.starts[row + 1]):
             middle, weight = left.columns[entry], left.values[entry]
@@ -66,15 +59,15 @@ def _multiply(
                 sums[column] += term
         for column in touched[:size]:
             if sums[column] > kept[row, -1]:
-                _insert(column, sums[column], best[row], kept[row])
+                _insert(column, sums[column], columns[row], kept[row])
             sums[column] = 0
 
 
 @lean_kernel
-def _insert(column: int, score: float, best: np.ndarray, kept: np.ndarray) -> None:
+def _insert(column: int, score: float, columns: np.ndarray, kept: np.ndarray) -> None:
     """Put a column in its place in a falling list, after its equals. The last drops off."""
-    place = len(best) - 1
+    place = len(columns) - 1
     while place > 0 and kept[place - 1] < score:
-        best[place], kept[place] = best[place - 1], kept[place - 1]
+        columns[place], kept[place] = columns[place - 1], kept[place - 1]
         place -= 1
-    best[place], kept[place] = column, score
+    columns[place], kept[place] = column, score

@@ -4,7 +4,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from scipy.sparse import coo_array
+from scipy.sparse import csr_array
 
 from tcm.corpus.corpus import Corpus, Profiles
 from tcm.corpus.filter import MERGED_TABLES, apply_filter
@@ -13,7 +13,7 @@ from tcm.database import Connection, attach, connect, query
 from tcm.rows import Rows
 from tcm.settings import Settings
 
-_BATCH_ENTRIES = 1 << 24
+_BATCH_ENTRIES = 1 << 23
 
 
 def encode(connection: Connection) -> Corpus:
@@ -57,9 +57,10 @@ def corpus_from_dump(dump: Path, settings: Settings) -> Corpus:
 
 def _rows(connection: Connection, part: str, height: int, width: int) -> Rows:
     """Sum a query's (row, column, amount) entries. A counting sort beats SQL's group and order."""
-    entries = [[np.empty(0, kind)] for kind in (np.int32, np.int32, np.float32)]
+    parts = [csr_array((height, width), dtype=np.float32)]
     for batch in connection.sql(query(f"corpus/{part}")).to_arrow_reader(_BATCH_ENTRIES):
-        for pieces, column in zip(entries, batch.columns, strict=True):
-            pieces.append(column.to_numpy())
-    owners, items, amounts = (np.concatenate(entries.pop(0)) for _ in range(3))
-    return Rows.from_scipy(coo_array((amounts, (owners, items)), shape=(height, width)).tocsr())
+        owners, items, amounts = (column.to_numpy() for column in batch.columns)
+        parts.append(csr_array((amounts, (owners, items)), shape=(height, width)))
+    while len(parts) > 1:
+        parts.append(parts.pop(0) + parts.pop(0))
+    return Rows.from_scipy(parts[0])

@@ -81,14 +81,16 @@ class Split:
         """The sources that hold something for a training user."""
         return tuple(source for source in SOURCES if self._has(source))
 
-    def weights(self, source: Source) -> Weights:
+    def weights(self, source: Source, remember: bool = True) -> Weights:
         known = self._tag_weights if source.material == "tags" else self.text_weights
-        if source.name not in known:
-            corpus, lexicon = self.corpus, self._lexicon(source)
-            profiles = self.everyone.only(source.part).take(corpus.eligible)
-            rows = weigh(source, lexicon, profiles, self.everyone, self.settings.thread_count)
-            known[source.name] = Weights(lexicon, rows)
-        return known[source.name]
+        if source.name in known:
+            return known[source.name]
+        lexicon, threads = self._lexicon(source), self.settings.thread_count
+        profiles = self.everyone.only(source.part).take(self.corpus.eligible)
+        weights = Weights(lexicon, weigh(source, lexicon, profiles, self.everyone, threads))
+        if remember or source.material != "tags":
+            known[source.name] = weights
+        return weights
 
     def _lexicon(self, source: Source) -> Lexicon:
         corpus = self.corpus
@@ -123,4 +125,6 @@ def folds(whole: Split) -> Iterator[tuple[Split, np.ndarray]]:
 
 
 def _users_with(rows: Rows, width: int) -> np.ndarray:
-    return np.bincount(rows.columns, minlength=width)
+    counts = np.zeros(width, np.int64)
+    np.add.at(counts, rows.columns, 1)  # bincount would make a 64-bit copy of the columns.
+    return counts

@@ -14,8 +14,7 @@ _AHEAD = 3
 _LINE = 16  # entries in a cache line
 
 
-@intrinsic
-def prefetch(_typing_context: Any, array: Any, index: Any) -> Any:
+def _prefetch(_typing_context: Any, array: Any, index: Any) -> Any:
     """Start loading `array[index]` into the cache. An index out of range is harmless."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
@@ -28,6 +27,9 @@ def prefetch(_typing_context: Any, array: Any, index: Any) -> Any:
         builder.call(function, [address, for_reading, keep_close, is_data])
 
     return types.void(array, index), generate
+
+
+prefetch: Any = intrinsic(_prefetch)
 
 
 @register_jitable(_nrt=False, forceinline=True)

@@ -23,6 +23,7 @@ class Parameters(NamedTuple):
     scope: Scope
     tables: dict[str, Table]
     global_counts: np.ndarray  # of each tag, those assigned to the global source
+    commonest_tags: np.ndarray  # the order among equal scores
     beta: float
     source_weights: dict[str, float]  # Pr(s) for suggesting
 
@@ -53,7 +54,9 @@ class PaperModel(Model):
     def rank_batch(self, batch: Batch, top: int) -> Ranking:
         scores = self.probabilities(batch)
         batch.exclude(scores)
-        return best(scores, top)
+        order = self.parameters.commonest_tags
+        places, found = best(scores.take(order, axis=1), top)
+        return Ranking(np.append(order, np.int32(-1))[places], found)
 
     def explain_batch(self, batch: Batch, top: int) -> tuple[Ranking, Grounds]:
         ranking = self.rank_batch(batch, top)
@@ -103,5 +106,5 @@ def estimate(split: Split, scope: Scope, data: TrainingSet, assigned: np.ndarray
         split.labels.columns[assigned == data.size - 1], minlength=tag_count
     )
     equal = dict.fromkeys(tables, 1 / max(len(tables), 1))
-    parameters = Parameters(scope, tables, global_counts, beta, equal)
+    parameters = Parameters(scope, tables, global_counts, data.commonest_tags, beta, equal)
     return PaperModel(parameters, split.everyone, split.settings.thread_count)

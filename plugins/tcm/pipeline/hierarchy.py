@@ -59,7 +59,7 @@ def build_tree(run: Run, out: Path) -> Summary:
     builders: dict[str, Summary] = {method: tree.shape() for method, tree in trees.items()}
     notices = _score(trees, study, settings.known_tree, builders) if settings.known_tree else []
     for method, figures in builders.items():
-        log.info("%s: %s", method, figures)
+        log.info("The %s tree is %d deep", method, figures["depth"])
 
     alike = strongest(study.both_similarities(), _SHOWN_TAGS)
     hierarchy = Hierarchy(
@@ -101,7 +101,7 @@ def evaluate_recommendation(run: Run, out: Path) -> Summary:
         if documents
     }
     for case, result in cases.items():
-        log.info("%s: %s", case, result)
+        log.info("Case %s: scored on %d users", case, result["documents"])
     return {"top": TOP, "cases": cases}
 
 

@@ -58,7 +58,9 @@ def train(run: Run, out: Path) -> Summary:
     split, settings = whole_split(run), run.settings
     names = split.corpus.tag_names
     source_weights = run.summary("validate_sources")["source_weights"]
-    as_published = paper.train(split, paper.paper_sources(split)).weighted(source_weights)
+    as_published = paper.train(whole_split(run), paper.paper_sources(split)).weighted(
+        source_weights
+    )
     counts = analysis.source_counts(as_published.parameters)
     characteristic = analysis.characteristic_tags(counts, settings.beta, _SHOWN_TAGS)
     summary: Summary = {
@@ -87,7 +89,7 @@ def _case_study(corpus: Corpus, validation: Validation) -> Summary | None:
     rankings, answers = validation.rankings, validation.answers
     if not rankings:
         return None
-    with_source = sum(ranking.tags[:, 0] >= 0 for ranking in rankings.values())
+    with_source = np.sum([ranking.tags[:, 0] >= 0 for ranking in rankings.values()], axis=0)
     chosen = np.lexsort((np.minimum(answers.lengths, 10), with_source))[-1:]
     model = validation.model.weighted(validation.source_weights)
     together = model.rank(model.everyone.take(validation.users[chosen]), _SHOWN_TAGS)

@@ -5,16 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tcm.corpus.sources import SOURCES
 from tcm.model.base import Table
 from tcm.model.intrinsics import prefetch_rows
 from tcm.model.scope import BySource, by_source
 from tcm.parallel import lean_kernel
 from tcm.rows import Rows
-
-# A user's weights enter as square roots, which have unit length, times this. Their own tags
-# would explain everything else away in training, so they are left out.
-SCALES = np.array([0.5 if s.via else float(s.material != "tags") for s in SOURCES], np.float32)
 
 _RATE = np.float32(1.0)
 _BIAS_RATE = np.float32(0.3)
@@ -24,6 +19,7 @@ _FIRST_SQUARES = 0.1
 class Contrast(NamedTuple):
     coefficients: dict[str, np.ndarray]  # one for each entry of the source's table
     biases: np.ndarray
+    scales: np.ndarray  # A source's weights enter as square roots, of unit length, times this.
 
     def rows(self, tables: Mapping[str, Table]) -> BySource:
         return by_source(
@@ -34,6 +30,7 @@ class Contrast(NamedTuple):
 class _State(NamedTuple):
     coefficients: BySource
     squares: BySource  # AdaGrad's sums
+    scales: np.ndarray
     biases: np.ndarray
     bias_squares: np.ndarray
     errors: np.ndarray
@@ -43,6 +40,7 @@ class _State(NamedTuple):
 def fit_contrast(
     weights: Mapping[str, Rows],
     tables: Mapping[str, Table],
+    scales: np.ndarray,
     labels: Rows,
     shares: np.ndarray,
     passes: int,
@@ -50,11 +48,13 @@ def fit_contrast(
 ) -> Contrast:
     """AdaGrad, starting from each tag's share of the users."""
     biases = np.log(shares / (1 - shares)).astype(np.float32)
-    contrast = Contrast({name: np.zeros_like(t.phi.values) for name, t in tables.items()}, biases)
+    zeros = {name: np.zeros_like(table.phi.values) for name, table in tables.items()}
+    contrast = Contrast(zeros, biases, scales)
     squares = {name: c + np.float32(_FIRST_SQUARES) for name, c in contrast.coefficients.items()}
     state = _State(
         contrast.rows(tables),
-        Contrast(squares, biases).rows(tables),
+        contrast._replace(coefficients=squares).rows(tables),
+        scales,
         biases,
         np.ones_like(biases),
         np.empty_like(biases),
@@ -69,26 +69,35 @@ def fit_contrast(
 
 @lean_kernel
 def predict_all(
-    weights: BySource, coefficients: BySource, biases: np.ndarray, out: np.ndarray
+    weights: BySource,
+    coefficients: BySource,
+    scales: np.ndarray,
+    biases: np.ndarray,
+    out: np.ndarray,
 ) -> None:
     """Fill users x tags with probabilities."""
     for user in range(len(out)):
-        _predict(weights, user, coefficients, biases, out[user])
+        _predict(weights, user, coefficients, scales, biases, out[user])
 
 
 @lean_kernel
 def _predict(
-    weights: BySource, user: int, coefficients: BySource, biases: np.ndarray, out: np.ndarray
+    weights: BySource,
+    user: int,
+    coefficients: BySource,
+    scales: np.ndarray,
+    biases: np.ndarray,
+    out: np.ndarray,
 ) -> None:
     for tag in range(len(out)):
         out[tag] = biases[tag]
     for source in range(len(weights)):
-        if SCALES[source] == 0:
+        if scales[source] == 0:
             continue
         own, table = weights[source], coefficients[source]
         for entry in range(own.starts[user], own.starts[user + 1]):
             prefetch_rows(table, own.columns, entry)
-            place, weight = own.columns[entry], SCALES[source] * np.sqrt(own.values[entry])
+            place, weight = own.columns[entry], scales[source] * np.sqrt(own.values[entry])
             tags = table.columns[table.starts[place] : table.starts[place + 1]]
             values = table.values[table.starts[place] : table.starts[place + 1]]
             for index in range(len(tags)):
@@ -103,19 +112,19 @@ def _predict(
 
 @lean_kernel
 def _descend(weights: BySource, labels: Rows, order: np.ndarray, state: _State) -> None:
-    errors = state.errors
+    errors, scales = state.errors, state.scales
     for user in order:
-        _predict(weights, user, state.coefficients, state.biases, errors)
+        _predict(weights, user, state.coefficients, scales, state.biases, errors)
         for tag in labels.columns[labels.starts[user] : labels.starts[user + 1]]:
             errors[tag] -= 1
         _step(state.biases, state.bias_squares, errors, _BIAS_RATE)
         for source in range(len(weights)):
-            if SCALES[source] == 0:
+            if scales[source] == 0:
                 continue
             own, table, squares = weights[source], state.coefficients[source], state.squares[source]
             for entry in range(own.starts[user], own.starts[user + 1]):
                 prefetch_rows(squares, own.columns, entry)
-                place, weight = own.columns[entry], SCALES[source] * np.sqrt(own.values[entry])
+                place, weight = own.columns[entry], scales[source] * np.sqrt(own.values[entry])
                 first, last = table.starts[place], table.starts[place + 1]
                 tags, slopes = table.columns[first:last], state.slopes[: last - first]
                 for index in range(len(tags)):

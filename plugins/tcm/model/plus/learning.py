@@ -1,12 +1,13 @@
 """Learning the views from one split, and picking each source's settings on validation users."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from tcm.corpus.sources import BY_NAME, Source
 from tcm.corpus.split import Split
+from tcm.corpus.weighting import Lexicon
 from tcm.dumps.text import joined_words
 from tcm.evaluation.metrics import MOST_SUGGESTED, mean_f
 from tcm.model.base import Batch, Table
@@ -16,9 +17,9 @@ from tcm.model.plus.expected import Choice, Context, expected_table
 from tcm.model.plus.lookalikes import Lookalikes
 from tcm.model.plus.trimming import largest
 from tcm.model.plus.views import MOST_WEIGHTS, Views
-from tcm.model.scope import Scope
+from tcm.model.scope import Scope, source_values
 from tcm.model.training_set import Occurrences
-from tcm.parallel import in_threads
+from tcm.parallel import in_threads, together
 from tcm.rows import Rows
 
 _CHOICES = (Choice(3, 12.0), Choice(2, 12.0), Choice(3, 3.0), Choice(4, 40.0))
@@ -31,13 +32,16 @@ _AMPLE_WEIGHTS = 3_000_000
 
 class Learner:
     def __init__(self, split: Split, sources: Sequence[Source]) -> None:
-        self.split, self.scope = split, Scope.of(split, sources)
-        self._threads = split.settings.thread_count
+        self.split, self._threads = split, split.settings.thread_count
         self._occurrences = Occurrences.of(split.labels, len(split.tags))
-        contexts = in_threads(self._context, sources, self._threads)
-        self._contexts = dict(zip(self.scope.lexicons, contexts, strict=True))
-        weights = sum(len(context.weights.values) for context in contexts)
-        self._weights_a_user = max(weights / max(len(split.users), 1), 1)
+        lexicons, contexts = zip(*in_threads(self._context, sources, self._threads), strict=True)
+        names = [source.name for source in sources]
+        self.scope = Scope(split.tags, split.tag_places, dict(zip(names, lexicons, strict=True)))
+        self._contexts = dict(zip(names, contexts, strict=True))
+        users = max(len(split.users), 1)
+        self._typical = {
+            n: max(len(c.weights.values) / users, 1) for n, c in self._contexts.items()
+        }
         self._fitted: dict[tuple[str, Choice], tuple[Table, np.ndarray]] = {}
 
     def tune(self, name: str, batch: Batch, answers: Rows) -> tuple[Choice, float]:
@@ -49,40 +53,53 @@ class Learner:
             batch.exclude(scores)
             return mean_f(best(scores, MOST_SUGGESTED).tags, answers)
 
-        return max(((choice, f10(choice)) for choice in _CHOICES), key=lambda pair: pair[1])
+        scores = {choice: f10(choice) for choice in _CHOICES}
+        chosen = max(scores, key=scores.__getitem__)
+        for choice in scores.keys() - {chosen}:
+            del self._fitted[name, choice]
+        return chosen, scores[chosen]
 
-    def views(self, choices: Mapping[str, Choice], trust: dict[str, float]) -> Views:
+    def views(
+        self, choices: Mapping[str, Choice], trust: dict[str, float], scales: Mapping[str, float]
+    ) -> Views:
         split, lexicons = self.split, self.scope.lexicons
         tables = {name: self._table(name, choice)[0] for name, choice in choices.items()}
         weights = {name: context.weights for name, context in self._contexts.items()}
         sizes = {name: lexicon.size for name, lexicon in lexicons.items()}
         shares = ((split.tag_counts + 1) / (len(split.users) + 2)).astype(np.float32)
-        postings = int(_POSTING_ENTRIES / self._weights_a_user)
-        passes = 1 if self._weights_a_user * len(split.corpus.eligible) > _AMPLE_WEIGHTS else 2
-        return Views(
-            self.scope,
-            tables,
-            fit_contrast(weights, tables, split.labels, shares, passes, split.settings.seed),
-            Lookalikes.of(weights, sizes, split.labels, postings),
-            {name: self._names(BY_NAME[name]) for name in lexicons},
-            self._company(tables),
-            shares,
-            trust,
+        loudness = sum(scale**2 for scale in scales.values())
+        postings = {
+            name: int(_POSTING_ENTRIES * scale**2 / loudness / self._typical[name]) + 1
+            for name, scale in scales.items()
+        }
+        is_ample = sum(self._typical.values()) * len(split.corpus.eligible) > _AMPLE_WEIGHTS
+        passes = 1 if is_ample else 2
+        # A user's own tags would explain everything else away in training.
+        of_context = {name: s for name, s in scales.items() if BY_NAME[name].part != "tags"}
+        contrasted = weights, tables, source_values(of_context), split.labels, shares
+        jobs = (
+            partial(fit_contrast, *contrasted, passes, split.settings.seed),
+            partial(Lookalikes.of, weights, sizes, scales, split.labels, postings),
         )
+        contrast, lookalikes = together(jobs, self._threads)
+        names = {name: self._names(BY_NAME[name]) for name in lexicons}
+        company = self._company(tables)
+        return Views(self.scope, tables, contrast, lookalikes, names, company, shares, trust)
 
     def assigned(self, choices: Mapping[str, Choice]) -> np.ndarray:
         return np.mean([self._table(*chosen)[1] for chosen in choices.items()], axis=0)
 
-    def _context(self, source: Source) -> Context:
-        split, (lexicon, rows) = self.split, self.split.weights(source)
+    def _context(self, source: Source) -> tuple[Lexicon, Context]:
+        split, (lexicon, rows) = self.split, self.split.weights(source, remember=False)
         is_own_tags = source.part == "tags"
         namesakes = lexicon.places[split.tags] if is_own_tags else np.full_like(split.tags, -1)
         weights = largest(rows, MOST_WEIGHTS, rescale=True, chosen=split.rows)
-        return Context.of(weights, lexicon.size, split.labels, namesakes)
+        context = Context.of(weights, lexicon.size, split.labels, namesakes)
+        return lexicon.narrowed(context.exposure > 0), context
 
     def _table(self, name: str, choice: Choice) -> tuple[Table, np.ndarray]:
         if (name, choice) not in self._fitted:
-            least_share = self._weights_a_user / _TABLE_ENTRIES
+            least_share = self._typical[name] * len(self._typical) / _TABLE_ENTRIES
             self._fitted[name, choice] = expected_table(
                 self._contexts[name], self._occurrences, choice, least_share, self._threads
             )

@@ -8,9 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tcm.corpus.sources import SOURCES
+from tcm.corpus.sources import BY_NAME
 from tcm.model.intrinsics import prefetch_rows
-from tcm.model.plus.contrast import SCALES
 from tcm.model.plus.trimming import largest
 from tcm.model.scope import BySource, by_source
 from tcm.parallel import lean_kernel
@@ -18,8 +17,6 @@ from tcm.rows import Rows
 
 _WIDE = 60
 _NARROW = 10
-# Tags that a user already has find lookalikes as well as their words do.
-_SCALES = np.where(SCALES == 0, 1, SCALES).astype(np.float32)
 
 
 class Lookalikes(NamedTuple):
@@ -28,17 +25,24 @@ class Lookalikes(NamedTuple):
 
     @classmethod
     def of(
-        cls, weights: Mapping[str, Rows], sizes: Mapping[str, int], labels: Rows, most: int
+        cls,
+        weights: Mapping[str, Rows],
+        sizes: Mapping[str, int],
+        scales: Mapping[str, float],
+        labels: Rows,
+        most: Mapping[str, int],
     ) -> "Lookalikes":
-        present = by_source(weights, labels.height)
-        squares = sum((r.lengths > 0) * s**2 for r, s in zip(present, SCALES, strict=True))
-        inverse_lengths = (np.maximum(squares, SCALES[SCALES > 0].min() ** 2) ** -0.5).astype("f4")
+        """Similarity is the cosine of square-rooted weights. Own tags, if known, add to it."""
+        squares = np.zeros(labels.height, np.float32)
+        for name, rows in weights.items():
+            if BY_NAME[name].part != "tags":
+                squares[rows.lengths > 0] += scales[name] ** 2
+        lengths = np.sqrt(np.where(squares > 0, squares, 1))
         postings = {}
-        for source, scale in zip(SOURCES, _SCALES, strict=True):
-            if source.name in weights:
-                users = largest(weights[source.name].transposed(sizes[source.name]), most, False)
-                values = np.sqrt(users.values) * inverse_lengths[users.columns] * scale**2
-                postings[source.name] = users._replace(values=values)
+        for name, rows in weights.items():
+            users = largest(rows.transposed(sizes[name]), most[name], rescale=False)
+            values = np.sqrt(users.values) * scales[name] ** 2 / lengths[users.columns]
+            postings[name] = users._replace(values=values)
         return cls(postings, labels)
 
     def vote(self, weights: BySource, own_tags: Rows, votes: np.ndarray) -> np.ndarray:

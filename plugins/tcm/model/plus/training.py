@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tcm.baselines import popular
 from tcm.corpus.corpus import Profiles
 from tcm.corpus.sources import BY_NAME
 from tcm.corpus.split import Split, deal
-from tcm.evaluation.metrics import hits
+from tcm.evaluation.metrics import MOST_SUGGESTED, hits, mean_f
 from tcm.model.plus.candidates import CANDIDATES
 from tcm.model.plus.expected import Choice
 from tcm.model.plus.learning import Learner
@@ -22,7 +23,10 @@ _SMALL_PARTS = 10
 _MOST_HELD_OUT = 10_000
 _ENOUGH_HELD_OUT = 3_000
 _TUNING_USERS = 1_000
+_MOST_USERS_AT_ONCE = 100_000  # With more, two learners side by side take too much memory.
 _SHARE_WITH_TAGS = 0.4
+_NEIGHBOR_SCALE = 0.6  # Several sources describe the same neighbours.
+_LEAST_SCALE = 0.1
 
 
 class _Examples(NamedTuple):
@@ -33,14 +37,15 @@ class _Examples(NamedTuple):
 def train(split: Split) -> PlusModel:
     settings, sources = split.settings, split.sources
     parts = _held_out_parts(split)
-    first = Learner(split.without(parts[0]), sources)
-    tuning = _tune(first, parts[0][:_TUNING_USERS])
+    waiting = {0: Learner(split.without(parts[0]), sources)}
+    tuning = _tune(waiting[0], parts[0][:_TUNING_USERS])
     choices = {name: choice for name, (choice, _) in tuning.items()}
-    trust = _trust({name: f10 for name, (_, f10) in tuning.items()})
+    source_f = {name: f10 for name, (_, f10) in tuning.items()}
+    trust, scales = _trust(source_f), _scales(source_f, waiting[0].split, parts[0][:_TUNING_USERS])
 
     def held_out(index: int) -> _Examples:
-        learner = first if index == 0 else Learner(split.without(parts[index]), sources)
-        return _examples(learner.split, learner.views(choices, trust), parts[index])
+        learner = waiting.pop(index, None) or Learner(split.without(parts[index]), sources)
+        return _examples(learner.split, learner.views(choices, trust, scales), parts[index])
 
     def combiner() -> Network:
         examples = in_threads(held_out, range(len(parts)), settings.thread_count)
@@ -49,9 +54,10 @@ def train(split: Split) -> PlusModel:
 
     def final() -> tuple[Views, np.ndarray]:
         learner = Learner(split, sources)
-        return learner.views(choices, trust), learner.assigned(choices)
+        return learner.views(choices, trust, scales), learner.assigned(choices)
 
-    network, (views, assigned) = together([combiner, final], settings.thread_count)
+    at_once = 1 if len(split.users) > _MOST_USERS_AT_ONCE else settings.thread_count
+    network, (views, assigned) = together([combiner, final], at_once)
     tuned = {
         name: {"passes": choice.passes, "beta": choice.smoothing / len(split.tags), "f10": f10}
         for name, (choice, f10) in tuning.items()
@@ -85,6 +91,18 @@ def _tune(learner: Learner, users: np.ndarray) -> dict[str, tuple[Choice, float]
 def _trust(source_f: dict[str, float]) -> dict[str, float]:
     squares = {name: (f10 + 1e-3) ** 2 for name, f10 in source_f.items()}
     return {name: square / sum(squares.values()) for name, square in squares.items()}
+
+
+def _scales(source_f: dict[str, float], split: Split, users: np.ndarray) -> dict[str, float]:
+    """How loud each source is where they are mixed. One that says nothing would add only noise."""
+    commonest = popular.fit(split).rank(split.profiles(users), MOST_SUGGESTED)
+    blind = mean_f(commonest.tags, split.answers(users))
+    gains = {n: max(f - blind, 1e-6) for n, f in source_f.items() if BY_NAME[n].part != "tags"}
+    scales = dict.fromkeys(source_f, 1.0)
+    for name, gain in gains.items():
+        loudest = _NEIGHBOR_SCALE if BY_NAME[name].via else 1
+        scales[name] = max(loudest * (gain / max(gains.values())) ** 0.5, _LEAST_SCALE)
+    return scales
 
 
 def _examples(split: Split, views: Views, users: np.ndarray) -> _Examples:

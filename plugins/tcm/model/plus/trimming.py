@@ -53,5 +53,5 @@ def _cut(values: np.ndarray, wanted: int) -> tuple[np.float32, np.float32, int]:
         if count > wanted:
             low = middle
         else:
-            high, above = middle, count
+            high, above = middle, int(count)
     return (low if low > np.float32(1e-9) else np.float32(0)), high, wanted - above

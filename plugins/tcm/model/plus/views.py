@@ -73,7 +73,8 @@ class Describer:
         for index, source in enumerate(SOURCES):
             if len(weights[index].columns):
                 add_product(weights[index], views.tables[source.name].phi, 1.0, scores[index])
-        predict_all(weights, self._coefficients, views.contrast.biases, scores[CONTRAST])
+        _, biases, scales = views.contrast
+        predict_all(weights, self._coefficients, scales, biases, scores[CONTRAST])
         nearest = views.lookalikes.vote(
             weights, batch.own_tags, scores[WIDE_VOTE : NARROW_VOTE + 1]
         )
