@@ -24,7 +24,8 @@ _OPTIONS: dict[str, Any] = {
 kernel: Callable[[Any], Any] = numba.njit(**_OPTIONS)
 
 # For hot kernels that allocate nothing: threads would otherwise fight over reference counts.
-lean_kernel: Callable[[Any], Any] = numba.njit(**_OPTIONS | {"_nrt": False})
+_LEAN_OPTIONS: dict[str, Any] = {**_OPTIONS, "_nrt": False}
+lean_kernel: Callable[[Any], Any] = numba.njit(**_LEAN_OPTIONS)
 
 
 def in_threads(work: Callable[[Item], Result], items: Iterable[Item], threads: int) -> list[Result]:

@@ -25,7 +25,7 @@ from tcm.rows import Rows
 _CHOICES = (Choice(3, 12.0), Choice(2, 12.0), Choice(3, 3.0), Choice(4, 40.0))
 # Tables and postings are pruned so that scoring a typical user reads at most this many entries.
 _TABLE_ENTRIES = 56_000
-_POSTING_ENTRIES = 16_000
+_POSTING_ENTRIES = 32_000
 # A second pass of the contrast is worth its time only on less data than this.
 _AMPLE_WEIGHTS = 3_000_000
 
