@@ -12,16 +12,13 @@ install: .venv/installed
 	$(INSTALL) --editable '.[dev,cluster]'
 	touch $@
 
-ifdef DUMP
-run: install
-	$(BIN)/tcm run "$(DUMP)" $(addprefix --set ,$(SET))
-else
-run: install workspace-sample/dump/_SUCCESS
-	$(BIN)/tcm run workspace-sample/dump --workspace workspace-sample $(addprefix --set ,$(SET))
-endif
+# Each dump gets a workspace of its own, since a release is held against the one before it.
+run: install $(if $(DUMP),,sample/_SUCCESS)
+	$(BIN)/tcm run "$(or $(DUMP),sample)" $(addprefix --set ,$(SET)) \
+		--workspace "workspace-$$(basename "$(or $(DUMP),sample)")"
 
-workspace-sample/dump/_SUCCESS: | install
-	$(BIN)/tcm sample $(@D)
+sample/_SUCCESS: | install
+	$(BIN)/tcm sample sample
 
 up: install
 	$(BIN)/tcm up
