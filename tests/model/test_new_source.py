@@ -28,7 +28,9 @@ stage(run, "publish.publish")
 
 
 def test_one_definition_reaches_evidence_correspondences_and_the_report(tmp_path):
-    subprocess.run([sys.executable, "-c", BUILD, tmp_path], cwd=Path(__file__).parents[2], check=True)
+    subprocess.run(
+        [sys.executable, "-c", BUILD, tmp_path], cwd=Path(__file__).parents[2], check=True
+    )
     release = tmp_path / "workspace" / "current"
     evidence = pq.read_table(release / "suggestions.parquet")["evidence"].combine_chunks().flatten()
     assert "FD" in evidence.field("source").to_pylist()
