@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from tcm.intrinsics import prefetch
 from tcm.parallel import lean_kernel
 
 if TYPE_CHECKING:
@@ -48,7 +49,7 @@ class Texts(NamedTuple):
     def find(self, strings: Iterable[str]) -> np.ndarray:
         """Each string's place, or -1. The texts must be sorted."""
         wanted = Texts.of(strings)
-        places = np.empty(wanted.size, np.int32)
+        places = np.zeros(wanted.size, np.int32)
         _search(*self, *wanted, places)
         return places
 
@@ -61,17 +62,23 @@ def _search(
     wanted_utf8: np.ndarray,
     places: np.ndarray,
 ) -> None:
-    for index in range(len(places)):
+    """Binary searches in step with each other, so that their waits for memory overlap."""
+    remaining = len(starts) - 1
+    while remaining > 1:
+        half = remaining // 2
+        for place in places:
+            prefetch(utf8, starts[place + half])
+        for index in range(len(places)):
+            middle = places[index] + half
+            wanted = wanted_utf8[wanted_starts[index] : wanted_starts[index + 1]]
+            places[index] += half * (
+                _compare(utf8[starts[middle] : starts[middle + 1]], wanted) <= 0
+            )
+        remaining -= half
+    for index, place in enumerate(places):
         wanted = wanted_utf8[wanted_starts[index] : wanted_starts[index + 1]]
-        places[index] = -1
-        low, high = 0, len(starts) - 1
-        while low < high:
-            middle = (low + high) // 2
-            order = _compare(utf8[starts[middle] : starts[middle + 1]], wanted)
-            if order == 0:
-                places[index] = middle
-                break
-            low, high = (middle + 1, high) if order < 0 else (low, middle)
+        if remaining == 0 or _compare(utf8[starts[place] : starts[place + 1]], wanted) != 0:
+            places[index] = -1
 
 
 @lean_kernel

@@ -3,7 +3,7 @@
 import numpy as np
 
 from tcm.evaluation.interface import Ranking
-from tcm.model.intrinsics import prefetch_rows
+from tcm.intrinsics import prefetch_rows
 from tcm.parallel import lean_kernel
 from tcm.rows import Rows
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tcm.model.intrinsics import prefetch, prefetch_span
+from tcm.intrinsics import prefetch, prefetch_span
 from tcm.model.training_set import TrainingSet
 from tcm.parallel import in_threads, lean_kernel
 

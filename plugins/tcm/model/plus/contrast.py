@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tcm.intrinsics import prefetch_rows
 from tcm.model.base import Table
-from tcm.model.intrinsics import prefetch_rows
 from tcm.model.scope import BySource, by_source
 from tcm.parallel import lean_kernel
 from tcm.rows import Rows

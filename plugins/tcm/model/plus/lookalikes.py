@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tcm.corpus.sources import BY_NAME
-from tcm.model.intrinsics import prefetch_rows
+from tcm.intrinsics import prefetch_rows
 from tcm.model.plus.trimming import largest
 from tcm.model.scope import BySource, by_source
 from tcm.parallel import lean_kernel
