@@ -15,7 +15,8 @@ class PlainSampler:
         self, data: TrainingSet, labels: Rows, alpha: float, beta: float, start: np.ndarray
     ) -> None:
         self.assigned = start.copy()
-        self._data, self._labels, self._priors = data, labels, (alpha, beta)
+        self._weights = data.weights.take(np.arange(labels.height))
+        self._labels, self._priors = labels, (alpha, beta)
         self._random = np.random.default_rng(int(start.sum()))
         # A correspondence's tags lie together, so that a user's later tags may find them cached.
         self._counts = np.full((data.size, data.tag_count), 0, np.int32)
@@ -25,12 +26,12 @@ class PlainSampler:
     def sweep(self) -> None:
         uniforms = self._random.random(len(self.assigned))
         state = self.assigned, self._counts, self._totals
-        _sweep(self._data, self._labels, *self._priors, uniforms, *state)
+        _sweep(self._weights, self._labels, *self._priors, uniforms, *state)
 
 
 @kernel
 def _sweep(
-    data: TrainingSet,
+    weights: Rows,
     labels: Rows,
     alpha: float,
     beta: float,
@@ -42,14 +43,12 @@ def _sweep(
     size, smoothing = len(totals), counts.shape[1] * beta
     places, priors, running = np.empty(size, np.int32), np.empty(size), np.empty(size)
     own = np.zeros(size, np.int32)
-    for user in range(len(data.rows)):
+    for user in range(len(labels.starts) - 1):
         places[0], priors[0], candidates = size - 1, alpha, 1
-        for source in range(len(data.weights)):
-            weights, row = data.weights[source], data.rows[user]
-            for entry in range(weights.starts[row], weights.starts[row + 1]):
-                places[candidates] = data.offsets[source] + weights.columns[entry]
-                priors[candidates] = alpha * weights.values[entry]
-                candidates += 1
+        for entry in range(weights.starts[user], weights.starts[user + 1]):
+            places[candidates] = weights.columns[entry]
+            priors[candidates] = alpha * weights.values[entry]
+            candidates += 1
         occurrences = range(labels.starts[user], labels.starts[user + 1])
         for entry in occurrences:
             own[assigned[entry]] += 1

@@ -23,9 +23,8 @@ def time_sweeps(split: Split) -> tuple[float, float]:
     plain.sweep()
     ours, theirs = median_seconds(sampler.sweep, 7), median_seconds(plain.sweep)
 
-    candidates = sum(weights.lengths[split.rows] for weights in data.weights)
-    entry_bytes = data.weights[0].columns.itemsize + data.weights[0].values.itemsize
-    streamed = float(candidates @ split.labels.lengths) * entry_bytes / ours
+    candidates = data.weights.lengths
+    streamed = float(candidates @ split.labels.lengths) * data.weights.entries.itemsize / ours
     bandwidth = _bandwidth(threads)
     show(
         f"A sweep: {len(split.users):,} users, {len(split.tags):,} tags, "

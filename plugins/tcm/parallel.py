@@ -4,9 +4,13 @@ Kernels are serial and release the GIL, and Python threads share them out. Unlik
 threading layers, that is safe after a fork and inside a web server.
 """
 
-from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
 from typing import Any, TypeVar
+from zlib import crc32
 
 import numba
 
@@ -20,12 +24,33 @@ _OPTIONS: dict[str, Any] = {
     # Sums may be reordered, so that they vectorise; NaN and infinity keep their meaning.
     "fastmath": {"reassoc", "contract", "nsz", "arcp"},
 }
+_INLINED = [crc32(file.read_bytes()) for file in sorted(Path(__file__).parent.glob("inlined/*.py"))]
 
-kernel: Callable[[Any], Any] = numba.njit(**_OPTIONS)
+
+def kernel(function: Callable[..., Any], **options: Any) -> Any:
+    compiled: Any = numba.njit(function, **_OPTIONS, **options)
+    # By itself, numba's cache watches only the kernel's own file.
+    index = compiled._cache._cache_file
+    index._source_stamp = index._source_stamp, _INLINED
+    return compiled
+
 
 # For hot kernels that allocate nothing: threads would otherwise fight over reference counts.
-_LEAN_OPTIONS: dict[str, Any] = {**_OPTIONS, "_nrt": False}
-lean_kernel: Callable[[Any], Any] = numba.njit(**_LEAN_OPTIONS)
+lean_kernel: Callable[[Any], Any] = partial(kernel, _nrt=False)
+
+
+def streamed(
+    work: Callable[[Item], Result], items: Iterable[Item], threads: int
+) -> Iterator[Result]:
+    """`work` for each item, in the items' order. Few results wait in memory to be taken."""
+    with ThreadPoolExecutor(threads) as pool:
+        waiting: deque[Future[Result]] = deque()
+        for item in items:
+            waiting.append(pool.submit(work, item))
+            if len(waiting) > 2 * threads:
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()
 
 
 def in_threads(work: Callable[[Item], Result], items: Iterable[Item], threads: int) -> list[Result]:

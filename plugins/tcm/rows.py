@@ -32,6 +32,13 @@ class Rows(NamedTuple):
         return cls.of(np.zeros(height, np.int64), [])
 
     @classmethod
+    def blank(cls, lengths: np.ndarray) -> "Rows":
+        """Rows of the given lengths, for a kernel to fill."""
+        starts = np.zeros(len(lengths) + 1, np.int64)
+        lengths.cumsum(out=starts[1:])
+        return cls(starts, np.empty(starts[-1], np.int32), np.empty(starts[-1], np.float32))
+
+    @classmethod
     def stack(cls, parts: Sequence["Rows"]) -> "Rows":
         if len(parts) <= 1:
             return parts[0] if parts else cls.empty(0)
@@ -62,6 +69,14 @@ class Rows(NamedTuple):
         """The row of each entry."""
         return np.repeat(np.arange(self.height, dtype=np.int32), self.lengths)
 
+    def column_counts(self, width: int, rows: np.ndarray | None = None) -> np.ndarray:
+        """How many of `rows`, or of all the rows, have each column."""
+        counts = np.zeros(width, np.int64)
+        _count_columns(
+            self, np.arange(self.height, dtype=np.int32) if rows is None else rows, counts
+        )
+        return counts
+
     def row(self, index: int) -> tuple[np.ndarray, np.ndarray]:
         span = slice(self.starts[index], self.starts[index + 1])
         return self.columns[span], self.values[span]
@@ -74,8 +89,7 @@ class Rows(NamedTuple):
 
     def take(self, rows: np.ndarray) -> "Rows":
         first = self.starts[rows]
-        starts = np.concatenate([[0], (self.starts[rows + 1] - first).cumsum()])
-        taken = Rows(starts, np.empty(starts[-1], np.int32), np.empty(starts[-1], np.float32))
+        taken = Rows.blank(self.starts[rows + 1] - first)
         _copy_rows(self, first, taken)
         return taken
 
@@ -84,6 +98,12 @@ class Rows(NamedTuple):
         entries = np.flatnonzero(kept)
         starts = np.searchsorted(entries, self.starts)
         return Rows(starts, self.columns[entries], self.values[entries])
+
+    def only(self, kept: np.ndarray) -> "Rows":
+        """The same rows, with those that the mask drops emptied."""
+        chosen = Rows.blank(self.lengths * kept)
+        _copy_rows(self, self.starts[:-1], chosen)
+        return chosen
 
     def renumbered(self, new_columns: np.ndarray) -> "Rows":
         """Column `c` becomes `new_columns[c]`, or is dropped where that is negative."""
@@ -108,3 +128,10 @@ def _copy_rows(source: Rows, first_entries: np.ndarray, out: Rows) -> None:
         for entry in range(out.starts[row], out.starts[row + 1]):
             out.columns[entry] = source.columns[entry + shift]
             out.values[entry] = source.values[entry + shift]
+
+
+@lean_kernel
+def _count_columns(source: Rows, rows: np.ndarray, counts: np.ndarray) -> None:
+    for row in rows:
+        for column in source.columns[source.starts[row] : source.starts[row + 1]]:
+            counts[np.uint32(column)] += 1

@@ -10,6 +10,7 @@ from scipy.sparse import csr_array
 from tcm import storage
 from tcm.corpus.split import deal
 from tcm.corpus.texts import Texts
+from tcm.packed import Packed
 from tcm.rows import Rows
 from tests.corpora import dense
 
@@ -33,8 +34,32 @@ def test_rows_behave_as_a_dense_matrix(matrix, chosen):
     np.testing.assert_array_equal(dense(rows.transposed(5), 6), matrix.T)
     np.testing.assert_array_equal(dense(rows.where(rows.values > 1), 5), matrix * (matrix > 1))
     np.testing.assert_array_equal(dense(Rows.stack([rows, rows]), 5), np.vstack([matrix, matrix]))
+    np.testing.assert_array_equal(
+        dense(rows.only(matrix[:, 0] > 0), 5), matrix * (matrix[:, :1] > 0)
+    )
+    counts = rows.column_counts(5, np.array(chosen, np.int32))
+    np.testing.assert_array_equal(counts, (matrix[chosen] > 0).sum(axis=0))
     renumbered = rows.renumbered(np.array([1, -1, 0, -1, -1]))
     np.testing.assert_array_equal(dense(renumbered, 2), matrix[:, [2, 0]])
+
+
+@given(st.integers(1, 1 << 24), st.lists(st.floats(2.0**-31, 1, width=32)), st.integers(0, 9))
+def test_packing_keeps_columns_and_rounds_weights_to_the_nearest(width, weights, seed):
+    columns = np.random.default_rng(seed).integers(width, size=len(weights))
+    rows = Rows.of([len(weights), 0], columns, weights)
+    packed = Packed.of([rows, rows], width, 2 * len(weights))
+    taken = packed.take(np.array([2, 1]))
+    assert taken.starts.tolist() == rows.starts.tolist()
+    assert taken.columns.tolist() == columns.tolist()
+    np.testing.assert_allclose(taken.values, weights, rtol=packed.rounding)
+
+
+@given(matrices, matrices, st.lists(st.integers(0, 5)))
+def test_packed_rows_join_as_matrices_do(left, right, chosen):
+    parts = [Packed.of([Rows.from_scipy(csr_array(part / 4))], 5, 30) for part in (left, right)]
+    joined = Packed.beside(parts, np.array([0, 5, 10]), np.array(chosen, np.int32), threads=2)
+    expected = np.hstack([left, right])[chosen] / 4
+    np.testing.assert_array_equal(dense(joined.take(np.arange(len(chosen))), 10), expected)
 
 
 @given(st.integers(0, 50), st.integers(2, 7), st.integers(0, 9))

@@ -10,8 +10,9 @@ from tcm.corpus.split import fold
 from tcm.evaluation.metrics import mean_f
 from tcm.model import paper
 from tcm.model.gibbs import Sampler
-from tcm.model.scope import Scope, by_source
+from tcm.model.scope import Scope
 from tcm.model.training_set import Occurrences, TrainingSet
+from tcm.packed import Packed
 from tcm.rows import Rows
 from tests.corpora import real_split, resettled, sample_split
 
@@ -23,10 +24,8 @@ LABELS = Rows.of([2, 1], [0, 1, 0])
 
 def tiny_case():
     words = Rows.of([2, 1], [0, 1, 1], [0.7, 0.3, 1])
-    weights = by_source({"UM": words}, 2)
-    offsets = np.array([0, *[2] * len(weights)])
-    rows = np.arange(2, dtype=np.int32)
-    return TrainingSet(weights, offsets, rows, LABELS.starts, Occurrences.of(LABELS, 2))
+    weights, offsets = Packed.of([words], 2, 3), np.array([0, 2])
+    return TrainingSet(weights, offsets, LABELS.starts, Occurrences.of(LABELS, 2))
 
 
 def exact_posterior():

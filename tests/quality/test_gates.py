@@ -8,11 +8,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from tcm.corpus.sources import BY_NAME
 from tcm.dumps.ingest import ingest_dump
 from tcm.dumps.merge import merge_dumps
 from tcm.dumps.sample import write_sample
 from tcm.errors import GateError
 from tcm.pipeline import corpus, evaluation, gates, hierarchy, model, suggestions
+from tcm.pipeline.corpus import whole_split
 from tcm.pipeline.run import Run
 from tcm.settings import Settings
 
@@ -166,15 +168,11 @@ def test_output_that_breaks_a_setting_is_refused(sound, gate, changes, expected)
     assert expected in refusal(gate, sound, **changes)
 
 
-@pytest.mark.parametrize(
-    ("array", "value", "check"),
-    [
-        *(("values", value, "sum to 1") for value in (np.nan, np.inf, -1e-4, 1.5)),
-        *(("columns", value, "known correspondence") for value in (-1, 10**6)),
-    ],
-)
-def test_a_damaged_weight_is_refused_by_source_and_user(run, array, value, check):
-    np.load(run.output("weigh_sources") / "NT" / f"rows.{array}.npy", mmap_mode="r+")[-1] = value
+@pytest.mark.parametrize(("damage", "check"), [(1 << 31, "sum to 1"), (0, "known correspondence")])
+def test_a_damaged_weight_is_refused_by_source_and_user(run, damage, check):
+    weights = whole_split(run).weights(BY_NAME["NT"]).rows
+    entries = np.load(run.output("weigh_sources") / "packed/NT/rows.entries.npy", mmap_mode="r+")
+    entries[-1] = entries[-1] ^ damage if damage else entries[-1] | weights.mask
     _, failure, row = refusal("weights", run).splitlines()
     assert failure.startswith('Failed: "NT: ')
     assert check in failure

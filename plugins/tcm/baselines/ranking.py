@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from tcm.evaluation.interface import Ranking
+from tcm.inlined.best import add_row, drain
 from tcm.model.dense import best
 from tcm.parallel import chunks, in_threads, lean_kernel
 from tcm.rows import Rows
@@ -51,23 +52,5 @@ def _multiply(
     for row in range(len(columns)):
         size = 0
         for entry in range(left.starts[row], left.starts[row + 1]):
-            middle, weight = left.columns[entry], left.values[entry]
-            for other in range(right.starts[middle], right.starts[middle + 1]):
-                column, term = right.columns[other], weight * right.values[other]
-                touched[size] = column
-                size += (sums[column] == 0) & (term > 0)
-                sums[column] += term
-        for column in touched[:size]:
-            if sums[column] > kept[row, -1]:
-                _insert(column, sums[column], columns[row], kept[row])
-            sums[column] = 0
-
-
-@lean_kernel
-def _insert(column: int, score: float, columns: np.ndarray, kept: np.ndarray) -> None:
-    """Put a column in its place in a falling list, after its equals. The last drops off."""
-    place = len(columns) - 1
-    while place > 0 and kept[place - 1] < score:
-        columns[place], kept[place] = columns[place - 1], kept[place - 1]
-        place -= 1
-    columns[place], kept[place] = column, score
+            size = add_row(right, left.columns[entry], left.values[entry], sums, touched, size)
+        drain(sums, touched[:size], columns[row], kept[row])

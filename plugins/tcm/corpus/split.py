@@ -2,20 +2,17 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
 from tcm.corpus.corpus import Corpus, Profiles
 from tcm.corpus.sources import SOURCES, Source
-from tcm.corpus.weighting import Lexicon, weigh
+from tcm.corpus.weighting import Lexicon, Weights
+from tcm.parallel import chunks
 from tcm.rows import Rows, positions
 from tcm.settings import Settings
 
-
-class Weights(NamedTuple):
-    lexicon: Lexicon
-    rows: Rows  # one for each of the corpus's eligible users
+_GLANCE = 4096  # users; the first so many nearly always show that a source is there
 
 
 class Split:
@@ -35,17 +32,16 @@ class Split:
         self.corpus = corpus
         self.settings = settings
         self.hidden = np.empty(0, np.int32) if hidden is None else hidden
-        self.text_weights = {} if text_weights is None else text_weights
+        self._text_weights = {} if text_weights is None else text_weights
         self._tag_weights: dict[str, Weights] = {}
 
         tags = corpus.profiles.tags
-        is_shown = positions(self.hidden, tags.height) < 0
-        shown = tags.where(is_shown[tags.owners])
+        shown = tags.only(positions(self.hidden, tags.height) < 0)
         self.everyone: Profiles = corpus.profiles._replace(tags=shown)
 
         candidates = shown.take(corpus.eligible)
-        is_common = _users_with(shown, corpus.tags.size) > settings.tag_count_over
-        is_kept = is_common & (_users_with(candidates, corpus.tags.size) > 0)
+        is_common = shown.column_counts(corpus.tags.size) > settings.tag_count_over
+        is_kept = is_common & (candidates.column_counts(corpus.tags.size) > 0)
         self.tags = np.flatnonzero(is_kept).astype(np.int32)  # the corpus's number of each
         self.tag_places = positions(self.tags, corpus.tags.size)
 
@@ -55,7 +51,7 @@ class Split:
         self.labels = labels.take(self.rows)
 
     def without(self, users: np.ndarray) -> "Split":
-        return Split(self.corpus, self.settings, np.union1d(self.hidden, users), self.text_weights)
+        return Split(self.corpus, self.settings, np.union1d(self.hidden, users), self._text_weights)
 
     def profiles(self, users: np.ndarray) -> Profiles:
         return self.everyone.take(users)
@@ -74,7 +70,7 @@ class Split:
     @cached_property
     def tag_counts(self) -> np.ndarray:
         """How many training users have each kept tag."""
-        return _users_with(self.labels, len(self.tags))
+        return self.labels.column_counts(len(self.tags))
 
     @cached_property
     def sources(self) -> tuple[Source, ...]:
@@ -82,15 +78,18 @@ class Split:
         return tuple(source for source in SOURCES if self._has(source))
 
     def weights(self, source: Source, remember: bool = True) -> Weights:
-        known = self._tag_weights if source.material == "tags" else self.text_weights
+        known = self.known_weights(source)
         if source.name in known:
             return known[source.name]
-        lexicon, threads = self._lexicon(source), self.settings.thread_count
-        profiles = self.everyone.only(source.part).take(self.corpus.eligible)
-        weights = Weights(lexicon, weigh(source, lexicon, profiles, self.everyone, threads))
+        users, threads = self.corpus.eligible, self.settings.thread_count
+        weights = Weights.of(source, self._lexicon(source), users, self.everyone, threads)
         if remember or source.material != "tags":
             known[source.name] = weights
         return weights
+
+    def known_weights(self, source: Source) -> dict[str, Weights]:
+        """Where the weights of this kind of source are remembered."""
+        return self._tag_weights if source.material == "tags" else self._text_weights
 
     def _lexicon(self, source: Source) -> Lexicon:
         corpus = self.corpus
@@ -98,14 +97,15 @@ class Split:
             counts = np.zeros(corpus.tags.size, np.int64)
             counts[self.tags] = self.tag_counts
             return Lexicon.from_counts(counts, len(self.users))
-        texts = getattr(corpus.profiles, source.material).take(corpus.eligible)
-        return Lexicon.from_counts(_users_with(texts, corpus.words.size), texts.height)
+        texts, users = getattr(corpus.profiles, source.material), corpus.eligible
+        return Lexicon.from_counts(texts.column_counts(corpus.words.size, users), len(users))
 
     def _has(self, source: Source) -> bool:
         has_material = getattr(self.everyone, source.material).lengths > 0
         if source.via is None:
             return bool(has_material[self.users].any())
-        return bool(has_material[getattr(self.everyone, source.via).take(self.users).columns].any())
+        neighbors, spans = getattr(self.everyone, source.via), chunks(len(self.users), _GLANCE)
+        return any(has_material[neighbors.take(self.users[span]).columns].any() for span in spans)
 
 
 def deal(users: np.ndarray, parts: int, seed: int) -> list[np.ndarray]:
@@ -122,9 +122,3 @@ def fold(whole: Split, index: int) -> tuple[Split, np.ndarray]:
 
 def folds(whole: Split) -> Iterator[tuple[Split, np.ndarray]]:
     return (fold(whole, index) for index in range(whole.settings.folds))
-
-
-def _users_with(rows: Rows, width: int) -> np.ndarray:
-    counts = np.zeros(width, np.int64)
-    np.add.at(counts, rows.columns, 1)  # bincount would make a 64-bit copy of the columns.
-    return counts

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from tcm.intrinsics import prefetch
+from tcm.inlined.prefetching import prefetch
 from tcm.parallel import lean_kernel
 
 if TYPE_CHECKING:

@@ -10,10 +10,13 @@ import numpy as np
 
 from tcm.corpus.corpus import Profiles
 from tcm.corpus.sources import Source
-from tcm.parallel import chunks, in_threads, lean_kernel
+from tcm.inlined.prefetching import prefetch_rows
+from tcm.packed import Packed
+from tcm.parallel import chunks, lean_kernel, streamed
 from tcm.rows import Rows, positions
 
 _CHUNK_USERS = 1024
+_MOST_CORRESPONDENCES = 5_000_000  # of one source; more would leave a packed weight too few bits
 
 
 class Lexicon(NamedTuple):
@@ -26,7 +29,8 @@ class Lexicon(NamedTuple):
     @classmethod
     def from_counts(cls, users_with_item: np.ndarray, users: int) -> "Lexicon":
         items = np.flatnonzero((users_with_item > 0) & (users_with_item < users))
-        items = items[np.argsort(-users_with_item[items], kind="stable")].astype(np.int32)
+        commonest = np.argsort(-users_with_item[items], kind="stable")[:_MOST_CORRESPONDENCES]
+        items = items[commonest].astype(np.int32)
         rarity = np.log(users / users_with_item[items]).astype(np.float32)
         return cls(items, positions(items, len(users_with_item)), rarity)
 
@@ -41,29 +45,54 @@ class Lexicon(NamedTuple):
         return self._replace(places=places)
 
 
-def weigh(
-    source: Source, lexicon: Lexicon, profiles: Profiles, everyone: Profiles, threads: int = 1
-) -> Rows:
+class Weights(NamedTuple):
+    """One source of the corpus's eligible users."""
+
+    lexicon: Lexicon
+    rows: Packed
+
+    @classmethod
+    def of(
+        cls, source: Source, lexicon: Lexicon, users: np.ndarray, everyone: Profiles, threads: int
+    ) -> "Weights":
+        material, spans = getattr(everyone, source.material), chunks(len(users), _CHUNK_USERS)
+
+        def members(span: slice) -> Rows:
+            chosen = users[span]
+            return getattr(everyone, source.via).take(chosen) if source.via else _alone(chosen)
+
+        room = sum(streamed(lambda span: _room(members(span), material, lexicon), spans, threads))
+        parts = streamed(
+            lambda span: _weighed(source, lexicon, members(span), material), spans, threads
+        )
+        return cls(lexicon, Packed.of(parts, lexicon.size, room))
+
+
+def weigh(source: Source, lexicon: Lexicon, profiles: Profiles, everyone: Profiles) -> Rows:
     """The weights of `profiles`, whose neighbours are rows of `everyone`."""
     material = getattr(everyone if source.via else profiles, source.material)
-    if source.via:
-        members = getattr(profiles, source.via)
-    else:
-        members = Rows.of(np.ones(profiles.size, np.int64), np.arange(profiles.size))
+    members = getattr(profiles, source.via) if source.via else _alone(np.arange(profiles.size))
+    return _weighed(source, lexicon, members, material)
+
+
+def _alone(users: np.ndarray) -> Rows:
+    return Rows.of(np.ones(len(users), np.int64), users)
+
+
+def _room(members: Rows, material: Rows, lexicon: Lexicon) -> int:
+    """No fewer than the weights that there will be."""
+    entries = material.starts[1:][members.columns] - material.starts[members.columns]
+    return min(int(entries.sum()), members.height * lexicon.size)
+
+
+def _weighed(source: Source, lexicon: Lexicon, members: Rows, material: Rows) -> Rows:
+    """For each row of `members`, the weights of the rows of `material` that it lists."""
     # A neighbour, or a tag, counts once however often it repeats.
     counted = source.via is None and source.material != "tags"
-
-    def weigh_chunk(users: slice) -> Rows:
-        starts = members.starts[users.start : users.stop + 1]
-        rows = members.columns[starts[0] : starts[-1]]
-        most = int((material.starts[rows + 1] - material.starts[rows]).sum())
-        room = min(most, (len(starts) - 1) * lexicon.size) + 1
-        out = Rows(np.zeros_like(starts), np.empty(room, np.int32), np.empty(room, np.float32))
-        sums = np.zeros(lexicon.size, np.float32)
-        size = _weigh(members._replace(starts=starts), material, counted, lexicon, sums, out)
-        return Rows(out.starts, out.columns[:size], out.values[:size])
-
-    return Rows.stack(in_threads(weigh_chunk, chunks(profiles.size, _CHUNK_USERS), threads))
+    room = _room(members, material, lexicon) + 1
+    out = Rows(np.zeros_like(members.starts), np.empty(room, np.int32), np.empty(room, np.float32))
+    size = _weigh(members, material, counted, lexicon, np.zeros(lexicon.size, np.float32), out)
+    return Rows(out.starts, out.columns[:size], out.values[:size])
 
 
 @lean_kernel
@@ -73,7 +102,9 @@ def _weigh(
     size = 0
     for user in range(len(members.starts) - 1):
         first = size
-        for member in members.columns[members.starts[user] : members.starts[user + 1]]:
+        for index in range(members.starts[user], members.starts[user + 1]):
+            prefetch_rows(material, members.columns, index)
+            member = members.columns[index]
             for entry in range(material.starts[member], material.starts[member + 1]):
                 place = lexicon.places[material.columns[entry]]
                 if place >= 0:

@@ -3,7 +3,8 @@
 import numpy as np
 
 from tcm.evaluation.interface import Ranking
-from tcm.intrinsics import prefetch_rows
+from tcm.inlined.best import insert
+from tcm.inlined.prefetching import prefetch_rows
 from tcm.parallel import lean_kernel
 from tcm.rows import Rows
 
@@ -36,9 +37,5 @@ def _select(scores: np.ndarray, ranking: Ranking) -> None:
         floor = values[-1]
         for column in range(len(row)):
             if row[column] > floor:
-                slot = len(values) - 1
-                while slot > 0 and values[slot - 1] < row[column]:
-                    columns[slot], values[slot] = columns[slot - 1], values[slot - 1]
-                    slot -= 1
-                columns[slot], values[slot] = column, row[column]
+                insert(column, row[column], columns, values)
                 floor = values[-1]

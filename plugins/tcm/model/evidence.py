@@ -5,6 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tcm.corpus.sources import SOURCES
+from tcm.inlined.best import insert
+from tcm.inlined.prefetching import prefetch_rows
 from tcm.model.scope import BySource, by_source, source_values
 from tcm.parallel import lean_kernel
 from tcm.rows import Rows
@@ -21,6 +24,12 @@ class Grounds(NamedTuple):
     totals: np.ndarray  # users x suggestions: the contributions of all correspondences
 
 
+class _Found(NamedTuple):
+    keys: np.ndarray  # a correspondence x the number of sources + its source
+    contributions: np.ndarray
+    totals: np.ndarray
+
+
 def find_grounds(
     weights: Mapping[str, Rows],
     tables: Mapping[str, Rows],
@@ -30,16 +39,13 @@ def find_grounds(
 ) -> Grounds:
     """A correspondence contributes its source's scale x its weight x its entry for the tag."""
     shape = (*ranked.shape, MOST_EVIDENCE)
-    grounds = Grounds(
-        np.full(shape, -1, np.int32),
-        np.zeros(shape, np.int32),
-        np.zeros(shape, np.float32),
-        np.zeros(ranked.shape, np.float32),
-    )
+    found = _Found(np.zeros(shape, np.int64), np.zeros(shape, "f4"), np.zeros(ranked.shape, "f4"))
     ranks = np.full(tag_count + 1, -1, np.int32)  # the spare place takes the padding of `ranked`
     by_sources = by_source(weights, len(ranked)), by_source(tables)
-    _collect(*by_sources, source_values(scales), ranked, ranks, grounds)
-    return grounds
+    _collect(*by_sources, source_values(scales), ranked, ranks, found)
+    places, sources = np.divmod(found.keys, len(SOURCES))
+    sources[found.contributions == 0] = -1
+    return Grounds(sources, places, found.contributions, found.totals)
 
 
 @lean_kernel
@@ -49,7 +55,7 @@ def _collect(
     scales: np.ndarray,
     ranked: np.ndarray,
     ranks: np.ndarray,
-    grounds: Grounds,
+    found: _Found,
 ) -> None:
     for user in range(len(ranked)):
         for rank in range(ranked.shape[1]):
@@ -57,28 +63,17 @@ def _collect(
         for source in range(len(weights)):
             own, table = weights[source], tables[source]
             for entry in range(own.starts[user], own.starts[user + 1]):
+                prefetch_rows(table, own.columns, entry)
                 place, weight = own.columns[entry], scales[source] * own.values[entry]
                 tags = table.columns[table.starts[place] : table.starts[place + 1]]
                 for index in range(len(tags)):
                     rank = ranks[np.uint32(tags[index])]
                     if rank >= 0:
                         contribution = weight * table.values[table.starts[place] + index]
-                        grounds.totals[user, rank] += contribution
-                        if contribution > grounds.contributions[user, rank, -1]:
-                            _insert(grounds, user, rank, source, place, contribution)
+                        found.totals[user, rank] += contribution
+                        best = found.contributions[user, rank]
+                        if contribution > best[-1]:
+                            key = place * len(weights) + source
+                            insert(key, contribution, found.keys[user, rank], best)
         for rank in range(ranked.shape[1]):
             ranks[ranked[user, rank]] = -1
-
-
-@lean_kernel
-def _insert(
-    grounds: Grounds, user: int, rank: int, source: int, place: int, contribution: float
-) -> None:
-    sources, places = grounds.sources[user, rank], grounds.correspondences[user, rank]
-    contributions = grounds.contributions[user, rank]
-    slot = len(sources) - 1
-    while slot > 0 and contributions[slot - 1] < contribution:
-        sources[slot], places[slot] = sources[slot - 1], places[slot - 1]
-        contributions[slot] = contributions[slot - 1]
-        slot -= 1
-    sources[slot], places[slot], contributions[slot] = source, place, contribution

@@ -13,8 +13,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tcm.intrinsics import prefetch, prefetch_span
+from tcm.inlined import inlined
+from tcm.inlined.packing import column_of, weight_of
+from tcm.inlined.prefetching import prefetch, prefetch_span
 from tcm.model.training_set import TrainingSet
+from tcm.packed import Packed
 from tcm.parallel import in_threads, lean_kernel
 
 _BATCHES = 4
@@ -96,7 +99,7 @@ def _sample_tags(
             _count(chain, buffers, chain.drawn[entry], -1)
 
 
-@lean_kernel
+@inlined
 def _count(chain: _Chain, buffers: _Buffers, place: int, change: float) -> None:
     own = buffers.own[place] + np.float32(change)
     buffers.own[place] = own
@@ -106,16 +109,17 @@ def _count(chain: _Chain, buffers: _Buffers, place: int, change: float) -> None:
 
 @lean_kernel
 def _draw(data: TrainingSet, chain: _Chain, buffers: _Buffers, index: int, uniform: float) -> int:
-    users, entry = data.occurrences.users, data.occurrences.entries[index]
-    user, following = users[index], users[min(index + 1, len(users) - 1)]
+    users, entries = data.occurrences.users, data.occurrences.entries
+    user, entry, last = users[index], entries[index], len(users) - 1
     # A tag's users are scattered, so each would otherwise begin with several waits for memory.
-    later = min(index + 2, len(users) - 1)
-    prefetch(chain.assigned, data.occurrences.entries[later])
+    following, soon, later = min(index + 1, last), min(index + 2, last), min(index + 4, last)
+    prefetch(data.weights.starts, users[later])
     prefetch(data.label_starts, users[later])
-    for weights in data.weights:
-        prefetch(weights.starts, data.rows[users[later]])
+    prefetch(chain.assigned, entries[later])
+    prefetch(data.weights.entries, data.weights.starts[users[soon]])
+    prefetch(data.weights.entries, data.weights.starts[users[soon] + 1])
 
-    total = chain.alpha * _prior_mass(data, buffers, user, following)
+    total = chain.alpha * _prior_mass(data.weights, buffers, user, users[following])
     siblings = range(data.label_starts[user], data.label_starts[user + 1])
     for sibling in siblings:
         if sibling != entry:
@@ -126,52 +130,41 @@ def _draw(data: TrainingSet, chain: _Chain, buffers: _Buffers, index: int, unifo
             total -= buffers.phi[chain.assigned[sibling]]
             if point >= total:
                 return chain.assigned[sibling]
-    return _locate(data, buffers, user, point / chain.alpha)
+    return _locate(data.weights, buffers, user, point / chain.alpha)
 
 
 @lean_kernel
-def _prior_mass(data: TrainingSet, buffers: _Buffers, user: int, following: int) -> float:
+def _prior_mass(weights: Packed, buffers: _Buffers, user: int, following: int) -> float:
     """The sum of phi[r] x[u, r], with each block's share left in the buffers.
 
     The following user's weights are fetched meanwhile, so that memory is never idle.
     """
-    row, next_row = data.rows[user], data.rows[following]
-    total, block = buffers.phi[-1], 0
-    for source in range(len(data.weights)):
-        weights, phi = data.weights[source], buffers.phi[data.offsets[source] :]
-        ahead, next_stop = weights.starts[next_row], weights.starts[next_row + 1]
-        stop = weights.starts[row + 1]
-        for start in range(weights.starts[row], stop, _BLOCK):
-            prefetch_span(weights, ahead, min(ahead + _BLOCK, next_stop))
-            ahead += _BLOCK
-            end = min(start + _BLOCK, stop)
-            columns, values = weights.columns[start:end], weights.values[start:end]
-            mass = np.float32(0)
-            for entry in range(len(columns)):
-                mass += values[entry] * phi[np.uint32(columns[entry])]
-            buffers.masses[block] = mass
-            total += mass
-            block += 1
-        prefetch_span(weights, ahead, next_stop)
+    row, mask = weights.entries[weights.starts[user] : weights.starts[user + 1]], weights.mask
+    ahead, stop = weights.starts[following], weights.starts[following + 1]
+    total = buffers.phi[-1]
+    for start in range(0, len(row), _BLOCK):
+        prefetch_span(weights.entries, ahead + start, min(ahead + start + _BLOCK, stop))
+        block, mass = row[start : start + _BLOCK], np.float32(0)
+        for index in range(len(block)):
+            mass += weight_of(block[index], mask) * buffers.phi[column_of(block[index], mask)]
+        buffers.masses[start // _BLOCK] = mass
+        total += mass
+    prefetch_span(weights.entries, ahead + len(row), stop)
     return total
 
 
 @lean_kernel
-def _locate(data: TrainingSet, buffers: _Buffers, user: int, point: float) -> int:
+def _locate(weights: Packed, buffers: _Buffers, user: int, point: float) -> int:
     """The correspondence at which the running sum of phi[r] x[u, r] passes `point`."""
-    row, block = data.rows[user], 0
-    for source in range(len(data.weights)):
-        weights, offset = data.weights[source], data.offsets[source]
-        for start in range(weights.starts[row], weights.starts[row + 1], _BLOCK):
-            if point < buffers.masses[block]:
-                last = min(start + _BLOCK, weights.starts[row + 1]) - 1
-                for entry in range(start, last):
-                    point -= weights.values[entry] * buffers.phi[offset + weights.columns[entry]]
-                    if point < 0:
-                        return offset + weights.columns[entry]
-                return offset + weights.columns[last]
-            point -= buffers.masses[block]
-            block += 1
+    row, mask = weights.entries[weights.starts[user] : weights.starts[user + 1]], weights.mask
+    for start in range(0, len(row), _BLOCK):
+        if point < buffers.masses[start // _BLOCK]:
+            for entry in row[start : start + _BLOCK]:
+                point -= weight_of(entry, mask) * buffers.phi[column_of(entry, mask)]
+                if point < 0:
+                    break
+            return column_of(entry, mask)
+        point -= buffers.masses[start // _BLOCK]
     return len(buffers.phi) - 1
 
 
@@ -179,10 +172,11 @@ def _locate(data: TrainingSet, buffers: _Buffers, user: int, point: float) -> in
 def _draw_from_prior(
     data: TrainingSet, buffers: _Buffers, uniforms: np.ndarray, assigned: np.ndarray
 ) -> None:
-    for user in range(len(data.rows)):
-        total = _prior_mass(data, buffers, user, user)
+    for user in range(len(data.label_starts) - 1):
+        total = _prior_mass(data.weights, buffers, user, user)
         for entry in range(data.label_starts[user], data.label_starts[user + 1]):
-            assigned[entry] = _locate(data, buffers, user, np.float64(uniforms[entry] * total))
+            point = np.float64(uniforms[entry] * total)
+            assigned[entry] = _locate(data.weights, buffers, user, point)
 
 
 @lean_kernel

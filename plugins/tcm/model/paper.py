@@ -1,13 +1,14 @@
 """The Tag Correspondence Model exactly as published."""
 
 from collections.abc import Callable, Mapping, Sequence
+from itertools import pairwise, starmap
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tcm.corpus.corpus import Profiles
-from tcm.corpus.sources import SOURCES, Source
+from tcm.corpus.sources import Source
 from tcm.corpus.split import Split
 from tcm.evaluation.interface import Ranking
 from tcm.model.base import Batch, Model, Table
@@ -98,9 +99,8 @@ def estimate(split: Split, scope: Scope, data: TrainingSet, assigned: np.ndarray
     denominators = (np.bincount(assigned, minlength=data.size) + tag_count * beta).astype("f4")
     phi = Rows.of(np.bincount(places, minlength=data.size), tags, counts / denominators[places])
     tables = {
-        source.name: Table(phi.span(span), denominators[span])
-        for source, span in zip(SOURCES, map(slice, data.offsets, data.offsets[1:]), strict=False)
-        if source.name in scope.lexicons
+        name: Table(phi.span(span), denominators[span])
+        for name, span in zip(scope.lexicons, starmap(slice, pairwise(data.offsets)), strict=True)
     }
     global_counts = np.bincount(
         split.labels.columns[assigned == data.size - 1], minlength=tag_count

@@ -9,6 +9,8 @@ from tcm.corpus.corpus import Profiles
 from tcm.corpus.sources import BY_NAME, SOURCES, Source
 from tcm.corpus.split import Split
 from tcm.corpus.weighting import Lexicon, weigh
+from tcm.inlined.packing import column_of
+from tcm.packed import Packed
 from tcm.parallel import lean_kernel
 from tcm.rows import Rows
 
@@ -49,7 +51,7 @@ def source_values(values: Mapping[str, float]) -> np.ndarray:
 
 
 @lean_kernel
-def _mark_columns(weights: Rows, rows: np.ndarray, marks: np.ndarray) -> None:
+def _mark_columns(weights: Packed, rows: np.ndarray, marks: np.ndarray) -> None:
     for row in rows:
-        for column in weights.columns[weights.starts[row] : weights.starts[row + 1]]:
-            marks[column] = True
+        for entry in weights.entries[weights.starts[row] : weights.starts[row + 1]]:
+            marks[column_of(entry, weights.mask)] = True

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tcm.corpus.sources import SOURCES, Source
+from tcm.corpus.sources import Source
 from tcm.corpus.split import Split
-from tcm.model.scope import BySource, by_source
+from tcm.packed import Packed
 from tcm.rows import Rows
 
 
@@ -29,22 +29,19 @@ class Occurrences(NamedTuple):
 class TrainingSet(NamedTuple):
     """Correspondences are numbered through all sources, with the global one last."""
 
-    weights: BySource
+    weights: Packed  # a row for each training user
     offsets: np.ndarray  # each source's first number, then the global one's
-    rows: np.ndarray  # each training user's row of the weights
     label_starts: np.ndarray
     occurrences: Occurrences
 
     @classmethod
     def of(cls, split: Split, sources: Iterable[Source]) -> "TrainingSet":
-        weights = {source.name: split.weights(source) for source in sources}
-        sizes = [weights[s.name].lexicon.size if s.name in weights else 0 for s in SOURCES]
+        weights = [split.weights(source) for source in sources]
+        offsets = np.cumsum([0, *(lexicon.size for lexicon, _ in weights)])
+        parts, threads = [rows for _, rows in weights], split.settings.thread_count
         return cls(
-            by_source(
-                {name: rows for name, (_, rows) in weights.items()}, len(split.corpus.eligible)
-            ),
-            np.cumsum([0, *sizes]),
-            split.rows,
+            Packed.beside(parts, offsets, split.rows, threads),
+            offsets,
             split.labels.starts,
             Occurrences.of(split.labels, len(split.tags)),
         )

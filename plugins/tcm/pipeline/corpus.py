@@ -11,7 +11,8 @@ from tcm.corpus.build import encode
 from tcm.corpus.corpus import Corpus
 from tcm.corpus.filter import MERGED_TABLES, apply_filter, workable_threshold
 from tcm.corpus.sources import SOURCES
-from tcm.corpus.split import Split, Weights
+from tcm.corpus.split import Split
+from tcm.corpus.weighting import Weights
 from tcm.database import attach, connect, query
 from tcm.dumps.text import fold_tag
 from tcm.errors import TcmError
@@ -21,6 +22,7 @@ from tcm.pipeline.run import Run, Summary
 log = logging.getLogger(__name__)
 
 CORPUS = Path("release", "model", "corpus")
+_WEIGHTS = "packed"
 _LOW_COVERAGE = 0.5
 
 
@@ -69,13 +71,13 @@ def weigh_sources(run: Run, out: Path) -> Summary:
     sources = {}
     for source in split.sources:
         weights = split.weights(source)
-        storage.save(out / source.name, weights)
+        storage.save(out / _WEIGHTS / source.name, weights)
         sources[source.name] = {
             "correspondences": weights.lexicon.size,
             "per_user": float(weights.rows.lengths[split.rows].mean()),
         }
-        log.info("%s: %s weights", source.name, f"{len(weights.rows.values):,}")
-        split.text_weights.clear()
+        log.info("%s: %s weights", source.name, f"{len(weights.rows.entries):,}")
+        split.known_weights(source).clear()
     if run.settings.model == "tcm" and not paper_sources(split):
         raise TcmError(
             "The paper's model needs descriptions, messages or follows, and the kept users have "
@@ -92,12 +94,12 @@ def load_corpus(run: Run) -> Corpus:
 
 
 def whole_split(run: Run) -> Split:
-    """The run's corpus with nobody hidden, and the weights of words if they are there yet."""
-    folders = {
-        s.name: run.output("weigh_sources") / s.name for s in SOURCES if s.material != "tags"
-    }
-    weights = {name: storage.load(at, Weights) for name, at in folders.items() if at.is_dir()}
-    return Split(load_corpus(run), run.settings, text_weights=weights)
+    """The run's corpus with nobody hidden, and those of its weights that are there yet."""
+    split = Split(load_corpus(run), run.settings)
+    for source in SOURCES:
+        if (folder := run.output("weigh_sources") / _WEIGHTS / source.name).is_dir():
+            split.known_weights(source)[source.name] = storage.load(folder, Weights)
+    return split
 
 
 def _statistics(split: Split) -> Summary:

@@ -54,7 +54,7 @@ def evaluate(run: Run, out: Path, index: int) -> Summary:
         del model  # before the next is trained
 
     is_answered = ranked[run.settings.model][:, 0] >= 0
-    answered = answers.where(is_answered[answers.owners])
+    answered = answers.only(is_answered)
     for file, wanted in {_FILE: answers, _ANSWERED_FILE: answered}.items():
         tables = [
             metrics_table(name, index, accuracy(tags, wanted)) for name, tags in ranked.items()

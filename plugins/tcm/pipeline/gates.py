@@ -5,11 +5,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from tcm import storage
 from tcm.corpus.filter import MERGED_TABLES
-from tcm.corpus.split import Weights
 from tcm.database import attach, connect
-from tcm.pipeline.corpus import load_corpus
+from tcm.pipeline.corpus import whole_split
 from tcm.pipeline.run import Run, Summary
 from tcm.quality.gate import enforce
 from tcm.quality.learning import count_checks, source_weight_checks, weight_checks
@@ -41,11 +39,10 @@ def gate_filter(run: Run, out: Path) -> Summary:
 
 
 def gate_weights(run: Run, out: Path) -> Summary:
-    """Check that each user's weights in each source are finite and sum to 1."""
-    corpus = load_corpus(run)
-    folder, names = run.output("weigh_sources"), run.summary("weigh_sources")["sources"]
-    sources = {name: storage.load(folder / name, Weights) for name in names}
-    return enforce("the sources' weights", weight_checks(sources, corpus))
+    """Check that each user's weights in each source sum to 1."""
+    split = whole_split(run)
+    sources = {source.name: split.weights(source) for source in split.sources}
+    return enforce("the sources' weights", weight_checks(sources, split.corpus))
 
 
 def gate_model(run: Run, out: Path) -> Summary:

@@ -58,9 +58,7 @@ def train(run: Run, out: Path) -> Summary:
     split, settings = whole_split(run), run.settings
     names = split.corpus.tag_names
     source_weights = run.summary("validate_sources")["source_weights"]
-    as_published = paper.train(whole_split(run), paper.paper_sources(split)).weighted(
-        source_weights
-    )
+    as_published = paper.train(split, paper.paper_sources(split)).weighted(source_weights)
     counts = analysis.source_counts(as_published.parameters)
     characteristic = analysis.characteristic_tags(counts, settings.beta, _SHOWN_TAGS)
     summary: Summary = {

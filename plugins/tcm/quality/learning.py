@@ -4,10 +4,13 @@ import numpy as np
 import pandas as pd
 
 from tcm.corpus.corpus import Corpus
-from tcm.corpus.split import Weights
+from tcm.corpus.weighting import Weights
+from tcm.packed import Packed
+from tcm.parallel import chunks
 from tcm.quality.checks import Check, equal, none_of, within
 
 _TOLERANCE = 1e-3  # Weights are float32, and a user may have many thousands.
+_CHUNK_USERS = 2048
 
 
 def weight_checks(sources: dict[str, Weights], corpus: Corpus) -> list[Check]:
@@ -27,25 +30,23 @@ def weight_checks(sources: dict[str, Weights], corpus: Corpus) -> list[Check]:
 def _source_checks(source: str, weights: Weights, corpus: Corpus) -> list[Check]:
     rows = weights.rows
     filled = np.flatnonzero(rows.lengths)
-    starts = rows.starts[filled]
+    parts = [_totals(rows, filled[span]) for span in chunks(len(filled), _CHUNK_USERS)]
     users = pd.DataFrame(
-        {
-            "sum": np.add.reduceat(rows.values, starts),
-            "lowest_weight": np.minimum.reduceat(rows.values, starts),
-            # Read without a sign, a negative number is past any end.
-            "last_correspondence": np.maximum.reduceat(rows.columns.view(np.uint32), starts),
-        }
+        np.concatenate([np.empty((0, 2)), *parts]), columns=["sum", "last_correspondence"]
     )
     users.insert(0, "user_id", corpus.user_ids.to_arrow().take(corpus.eligible[filled]).to_pandas())
-    is_scaled = ((users["sum"] - 1).abs() <= _TOLERANCE) & (users.lowest_weight >= 0)
+    is_scaled = (users["sum"] - 1).abs() <= _TOLERANCE + rows.rounding
     is_known = users.last_correspondence < weights.lexicon.size
     return [
-        none_of(
-            f"{source}: each user's weights are finite, not negative, and sum to 1",
-            users[~is_scaled],
-        ),
+        none_of(f"{source}: each user's weights sum to 1", users[~is_scaled]),
         none_of(f"{source}: each weight is of a known correspondence", users[~is_known]),
     ]
+
+
+def _totals(weights: Packed, users: np.ndarray) -> np.ndarray:
+    """Each user's sum and highest column. A packed weight is always finite and positive."""
+    starts, columns, values = weights.take(users)
+    return np.c_[np.add.reduceat(values, starts[:-1]), np.maximum.reduceat(columns, starts[:-1])]
 
 
 def count_checks(counts: pd.DataFrame, kept_tags: pd.DataFrame) -> list[Check]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tcm.intrinsics import prefetch_rows
+from tcm.inlined.prefetching import prefetch_rows
 from tcm.model.base import Table
 from tcm.model.scope import BySource, by_source
 from tcm.parallel import lean_kernel

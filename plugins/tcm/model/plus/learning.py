@@ -15,11 +15,11 @@ from tcm.model.dense import add_product, best
 from tcm.model.plus.contrast import fit_contrast
 from tcm.model.plus.expected import Choice, Context, expected_table
 from tcm.model.plus.lookalikes import Lookalikes
-from tcm.model.plus.trimming import largest
+from tcm.model.plus.trimming import largest_weights
 from tcm.model.plus.views import MOST_WEIGHTS, Views
 from tcm.model.scope import Scope, source_values
 from tcm.model.training_set import Occurrences
-from tcm.parallel import in_threads, together
+from tcm.parallel import together
 from tcm.rows import Rows
 
 _CHOICES = (Choice(3, 12.0), Choice(2, 12.0), Choice(3, 3.0), Choice(4, 40.0))
@@ -34,7 +34,7 @@ class Learner:
     def __init__(self, split: Split, sources: Sequence[Source]) -> None:
         self.split, self._threads = split, split.settings.thread_count
         self._occurrences = Occurrences.of(split.labels, len(split.tags))
-        lexicons, contexts = zip(*in_threads(self._context, sources, self._threads), strict=True)
+        lexicons, contexts = zip(*map(self._context, sources), strict=True)
         names = [source.name for source in sources]
         self.scope = Scope(split.tags, split.tag_places, dict(zip(names, lexicons, strict=True)))
         self._contexts = dict(zip(names, contexts, strict=True))
@@ -93,7 +93,7 @@ class Learner:
         split, (lexicon, rows) = self.split, self.split.weights(source, remember=False)
         is_own_tags = source.part == "tags"
         namesakes = lexicon.places[split.tags] if is_own_tags else np.full_like(split.tags, -1)
-        weights = largest(rows, MOST_WEIGHTS, rescale=True, chosen=split.rows)
+        weights = largest_weights(rows, split.rows, MOST_WEIGHTS, self._threads)
         context = Context.of(weights, lexicon.size, split.labels, namesakes)
         return lexicon.narrowed(context.exposure > 0), context
 

@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from tcm.corpus.sources import BY_NAME
-from tcm.intrinsics import prefetch_rows
+from tcm.inlined.best import add_row, drain
+from tcm.inlined.prefetching import prefetch_rows
 from tcm.model.plus.trimming import largest
 from tcm.model.scope import BySource, by_source
 from tcm.parallel import lean_kernel
@@ -80,7 +81,10 @@ def _vote(
     nearest: np.ndarray,
 ) -> None:
     for user in range(len(nearest)):
-        _keep_nearest(search, _add_postings(weights, user, postings, search))
+        touched = search.touched[: _add_postings(weights, user, postings, search)]
+        for rank in range(_WIDE):
+            search.similarities[rank] = 0
+        drain(search.sums, touched, search.found, search.similarities)
         own = own_tags.columns[own_tags.starts[user] : own_tags.starts[user + 1]]
         for rank in range(_WIDE - 1, -1, -1):
             if search.similarities[rank] > 0:
@@ -102,31 +106,8 @@ def _add_postings(weights: BySource, user: int, postings: BySource, search: _Sea
         for entry in range(own.starts[user], own.starts[user + 1]):
             prefetch_rows(index, own.columns, entry)
             place, weight = own.columns[entry], np.sqrt(own.values[entry])
-            users = index.columns[index.starts[place] : index.starts[place + 1]]
-            values = index.values[index.starts[place] : index.starts[place + 1]]
-            for posting in range(len(users)):
-                other = np.uint32(users[posting])
-                so_far = search.sums[other]
-                search.touched[np.uint64(size)] = other
-                size += so_far == 0
-                search.sums[other] = so_far + weight * values[posting]
+            size = add_row(index, place, weight, search.sums, search.touched, size)
     return size
-
-
-@lean_kernel
-def _keep_nearest(search: _Search, touched: int) -> None:
-    found, similarities = search.found, search.similarities
-    for slot in range(_WIDE):
-        similarities[slot] = 0
-    for other in search.touched[:touched]:
-        similarity = search.sums[np.uint32(other)]
-        search.sums[np.uint32(other)] = 0
-        if similarity > similarities[_WIDE - 1]:
-            slot = _WIDE - 1
-            while slot > 0 and similarities[slot - 1] < similarity:
-                found[slot], similarities[slot] = found[slot - 1], similarities[slot - 1]
-                slot -= 1
-            found[slot], similarities[slot] = other, similarity
 
 
 @lean_kernel

@@ -52,7 +52,7 @@ def fit_network(features: np.ndarray, chosen: np.ndarray, users: int, seed: int)
     sample = features[random.integers(size, size=min(size, 20_000))]
     varies = sample.min(axis=0) < sample.max(axis=0)
     scales = np.where(varies, 1 / (sample.std(axis=0) + 0.05), 0).astype(np.float32)
-    layers[:width] = random.normal(size=(width, _HIDDEN)) / np.sqrt(max(varies.sum(), 1))
+    layers[:width] = random.normal(size=(width, _HIDDEN)) / np.sqrt(max(int(varies.sum()), 1))
     network = Network(sample.mean(axis=0), scales, layers)
     steps = min(_STEPS, _MOST_PASSES * size // _BATCH + 1)
     order = np.resize(random.permutation(size), (steps, _BATCH))

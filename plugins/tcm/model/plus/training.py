@@ -16,7 +16,6 @@ from tcm.model.plus.model import Parameters, PlusModel
 from tcm.model.plus.network import Network, fit_network
 from tcm.model.plus.views import Describer, Views, trimmed_batch
 from tcm.parallel import in_threads, together
-from tcm.rows import Rows
 
 _PARTS = 5
 _SMALL_PARTS = 10
@@ -109,7 +108,7 @@ def _examples(split: Split, views: Views, users: np.ndarray) -> _Examples:
     """Each user as they are, and again with parts of their profile gone or some tags known."""
     random = np.random.default_rng([split.settings.seed, len(users)])
     profiles, answers = split.profiles(users), split.answers(users)
-    partial = Profiles(*(_of_some(part, random.random(len(users)) < 0.5) for part in profiles))
+    partial = Profiles(*(part.only(random.random(len(users)) < 0.5) for part in profiles))
     known_share = random.random(len(users)) * (random.random(len(users)) < _SHARE_WITH_TAGS)
     is_known = random.random(len(answers.columns)) < known_share[answers.owners]
     describe = Describer(views)
@@ -119,7 +118,3 @@ def _examples(split: Split, views: Views, users: np.ndarray) -> _Examples:
         is_example = (tags >= 0) & (wanted.lengths > 0)[:, None]
         examples.append((features[is_example], hits(tags, wanted)[is_example].astype("f4")))
     return _Examples(*map(np.concatenate, zip(*examples, strict=True)))
-
-
-def _of_some(part: Rows, has_it: np.ndarray) -> Rows:
-    return part.where(has_it[part.owners])

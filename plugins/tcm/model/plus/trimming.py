@@ -2,42 +2,51 @@
 
 import numpy as np
 
-from tcm.parallel import lean_kernel
+from tcm.packed import Packed
+from tcm.parallel import chunks, in_threads, lean_kernel
 from tcm.rows import Rows
 
 _HALVINGS = 12
+_CHUNK_ROWS = 512
 
 
-def largest(rows: Rows, most: int, rescale: bool, chosen: np.ndarray | None = None) -> Rows:
-    """At most `most` entries of each chosen row, in their order; with `rescale`, summing to 1."""
-    chosen = np.arange(rows.height, dtype=np.int32) if chosen is None else chosen
-    starts = np.zeros(len(chosen) + 1, np.int64)
-    np.minimum(rows.starts[chosen + 1] - rows.starts[chosen], most).cumsum(out=starts[1:])
-    # The kernel writes each entry before it knows whether to keep it, so it needs a spare place.
-    out = Rows(starts, np.empty(starts[-1] + 1, np.int32), np.empty(starts[-1] + 1, np.float32))
-    _keep_largest(rows, chosen, rescale, out)
-    return Rows(starts, out.columns[:-1], out.values[:-1])
+def largest(rows: Rows, most: int, rescale: bool) -> Rows:
+    """At most `most` entries of each row, in their order; with `rescale`, summing to 1."""
+    out = Rows.blank(np.minimum(rows.lengths, most))
+    _keep_largest(rows, rescale, out)
+    return out
+
+
+def largest_weights(weights: Packed, chosen: np.ndarray, most: int, threads: int) -> Rows:
+    """`largest`, rescaled, of the chosen rows, which are unpacked a few at a time."""
+    out = Rows.blank(np.minimum(weights.lengths[chosen], most))
+
+    def trim(span: slice) -> None:
+        _keep_largest(weights.take(chosen[span]), True, out.span(span))
+
+    in_threads(trim, chunks(len(chosen), _CHUNK_ROWS), threads)
+    return out
 
 
 @lean_kernel
-def _keep_largest(rows: Rows, chosen: np.ndarray, rescale: bool, out: Rows) -> None:
-    for index in range(len(chosen)):
-        first, last = rows.starts[chosen[index]], rows.starts[chosen[index] + 1]
-        size, stop = out.starts[index], out.starts[index + 1]
-        low, high, ties = _cut(rows.values[first:last], stop - size)
-        for entry in range(first, last):
+def _keep_largest(rows: Rows, rescale: bool, out: Rows) -> None:
+    for row in range(len(rows.starts) - 1):
+        entry, size, stop = rows.starts[row], out.starts[row], out.starts[row + 1]
+        low, high, ties = _cut(rows.values[entry : rows.starts[row + 1]], stop - size)
+        while size < stop and entry < rows.starts[row + 1]:
             value = rows.values[entry]
             is_tie = (value >= low) & (value < high) & (ties > 0)
             out.columns[size], out.values[size] = rows.columns[entry], value
             size += (value >= high) | is_tie
             ties -= is_tie
+            entry += 1
         if rescale:
-            kept = out.values[out.starts[index] : stop]
+            kept = out.values[out.starts[row] : stop]
             total = np.float32(0)
-            for entry in range(len(kept)):
-                total += kept[entry]
-            for entry in range(len(kept)):
-                kept[entry] /= total
+            for index in range(len(kept)):
+                total += kept[index]
+            for index in range(len(kept)):
+                kept[index] /= total
 
 
 @lean_kernel

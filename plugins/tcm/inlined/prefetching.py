@@ -1,14 +1,17 @@
-"""Hints to the cache. Kernels inline these, so clear numba's cache after editing this file."""
+"""Hints to the processor's cache."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, register_jitable
+from numba.extending import intrinsic
 
-from tcm.rows import Rows
+from tcm.inlined import inlined
+
+if TYPE_CHECKING:
+    from tcm.rows import Rows
 
 _AHEAD = 3
 _LINE = 16  # entries in a cache line
@@ -32,17 +35,18 @@ def _prefetch(_typing_context: Any, array: Any, index: Any) -> Any:
 prefetch: Any = intrinsic(_prefetch)
 
 
-@register_jitable(_nrt=False, forceinline=True)
-def prefetch_span(rows: Rows, start: int, stop: int) -> None:
+@inlined
+def prefetch_span(array: np.ndarray, start: int, stop: int) -> None:
     for entry in range(start, stop, _LINE):
-        prefetch(rows.columns, entry)
-        prefetch(rows.values, entry)
+        prefetch(array, entry)
 
 
-@register_jitable(_nrt=False, forceinline=True)
-def prefetch_rows(table: Rows, places: np.ndarray, entry: int) -> None:
+@inlined
+def prefetch_rows(table: "Rows", places: np.ndarray, entry: int) -> None:
     """Start loading the rows of `table` that a walk through `places` will soon reach."""
     if entry + 2 * _AHEAD < len(places):
         prefetch(table.starts, places[entry + 2 * _AHEAD])
         start, stop = table.starts[places[entry + _AHEAD]], table.starts[places[entry + _AHEAD] + 1]
-        prefetch_span(table, start, min(stop, start + 4 * _LINE))
+        for ahead in range(start, min(stop, start + 4 * _LINE), _LINE):
+            prefetch(table.columns, ahead)
+            prefetch(table.values, ahead)
