@@ -6,9 +6,14 @@ INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python .venv --con
 
 install: .venv/installed
 
-.venv/installed: pyproject.toml requirements.txt
+# An environment keeps the Python that made it, so that is checked first, and it is made only once.
+$(BIN)/uv:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
+		{ echo "tcm needs Python 3.11 or later. Name one, as in: make PYTHON=python3.12" >&2; exit 1; }
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet uv
+
+.venv/installed: pyproject.toml requirements.txt | $(BIN)/uv
 	$(INSTALL) --editable '.[dev,cluster]'
 	touch $@
 
