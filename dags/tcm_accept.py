@@ -9,7 +9,8 @@ import logging
 
 from airflow.sdk import dag, task
 
-from tcm.runtime.tasks import dag_options, no_retry_for_mistakes
+from tcm.runtime.scheduling import dag_options
+from tcm.runtime.tasks import no_retry_for_mistakes
 from tcm.workspace import Workspace
 
 

@@ -13,7 +13,8 @@ from functools import partial
 from airflow.sdk import TaskGroup, chain, dag, task
 
 from tcm.runtime.form import trigger_form
-from tcm.runtime.tasks import INGESTED, current_run, dag_options, plan, stage, workspace_settings
+from tcm.runtime.scheduling import dag_options, workspace_settings
+from tcm.runtime.tasks import INGESTED, current_run, plan, stage
 
 group = partial(TaskGroup, prefix_group_id=False)
 

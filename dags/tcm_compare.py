@@ -7,7 +7,8 @@ workspace's `comparison/`. No release waits for it.
 
 from airflow.sdk import TaskGroup, chain, dag
 
-from tcm.runtime.tasks import dag_options, plan, stage, timetable, workspace_settings
+from tcm.runtime.scheduling import dag_options, timetable, workspace_settings
+from tcm.runtime.tasks import plan, stage
 
 options = dag_options()
 # A build's tasks go first in the pool.

@@ -13,15 +13,8 @@ from airflow.sdk import TaskGroup, chain, dag, get_current_context, task
 from airflow.sdk.exceptions import AirflowSkipException
 
 from tcm.runtime.form import trigger_form
-from tcm.runtime.tasks import (
-    INGESTED,
-    current_run,
-    dag_options,
-    plan,
-    stage,
-    timetable,
-    workspace_settings,
-)
+from tcm.runtime.scheduling import dag_options, timetable, workspace_settings
+from tcm.runtime.tasks import INGESTED, current_run, plan, stage
 
 settings = workspace_settings()
 

@@ -5,9 +5,7 @@
 
 import difflib
 import json
-import math
 import os
-import re
 import tomllib
 from collections.abc import Iterable, Mapping
 from dataclasses import Field, asdict, dataclass, field, fields, replace
@@ -15,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from tcm.errors import TcmError
+from tcm.schema import conformed, parsed
 
 PROFILE_PARTS = ("description", "messages", "follows")
 _LARGEST_INTEGER = 2**31 - 1
@@ -180,7 +179,7 @@ def parse_assignments(assignments: Iterable[str]) -> dict[str, Any]:
         if not equals:
             raise TcmError(f"--set takes KEY=VALUE, not {assignment!r}.")
         definition = _definition(key)
-        changes[key] = _checked(definition, _parsed(definition.metadata["schema"]["type"], text))
+        changes[key] = _checked(definition, parsed(definition.metadata["schema"]["type"], text))
     return changes
 
 
@@ -192,53 +191,5 @@ def _definition(key: str) -> Field[Any]:
     return known[key]
 
 
-def _parsed(kind: str, text: str) -> Any:
-    if kind == "string":
-        return text
-    if kind == "array" and not text.startswith("["):
-        return [item.strip() for item in re.split("[,，]", text) if item.strip()]
-    try:
-        return tomllib.loads(f"value = {text.lower() if kind == 'boolean' else text}")["value"]
-    except tomllib.TOMLDecodeError:
-        return text
-
-
 def _checked(definition: Field[Any], value: Any) -> Any:
-    return _conformed(definition.name, definition.metadata["schema"], value)
-
-
-def _conformed(name: str, schema: Mapping[str, Any], value: Any) -> Any:
-    match schema["type"], value:
-        case "boolean", bool():
-            return value
-        case "string", str() if value in schema.get("enum", [value]):
-            return value
-        case ("integer", int()) | ("number", int() | float()) if not isinstance(value, bool):
-            if schema["minimum"] <= value <= schema.get("maximum", math.inf):
-                return float(value) if schema["type"] == "number" else value
-        case "array", list() | tuple():
-            return tuple(_conformed(f"Each item of {name}", schema["items"], v) for v in value)
-        case "object", Mapping():
-            item = schema["additionalProperties"]
-            return {k: _conformed(f"{name}.{k}", item, v) for k, v in _flattened(value).items()}
-    raise TcmError(f"{name} must be {expectation(schema)}, not {value!r}.")
-
-
-def _flattened(table: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
-    """TOML reads `users.user_id` as nested tables; the setting holds it as one key."""
-    flat: dict[str, Any] = {}
-    for key, value in table.items():
-        is_table = isinstance(value, Mapping)
-        flat |= _flattened(value, f"{prefix}{key}.") if is_table else {prefix + key: value}
-    return flat
-
-
-def expectation(schema: Mapping[str, Any]) -> str:
-    """What a schema allows, in words."""
-    if "enum" in schema:
-        return "one of " + ", ".join(schema["enum"])
-    if "minimum" not in schema:
-        words = {"boolean": "true or false", "string": "text", "array": "a list"}
-        return words.get(schema["type"], "a table")
-    number = "a whole number" if schema["type"] == "integer" else "a number"
-    return f"{number} from {schema['minimum']:,} to {schema['maximum']:,}"
+    return conformed(definition.name, definition.metadata["schema"], value)

@@ -5,7 +5,8 @@ from dataclasses import fields
 from itertools import groupby
 from pathlib import Path
 
-from tcm.settings import Settings, expectation
+from tcm.schema import expectation
+from tcm.settings import Settings
 
 PAGE = Path(__file__).parents[2] / "docs" / "settings.md"
 INTRODUCTION = """\
