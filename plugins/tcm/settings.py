@@ -171,13 +171,17 @@ def read_settings(file: Path) -> Settings:
         raise TcmError(f"{file}: {error}") from error
 
 
-def parse_assignments(assignments: Iterable[str]) -> dict[str, Any]:
-    """Checked values for the `KEY=VALUE` texts of `--set`."""
-    changes = {}
+def parse_assignments(assignments: Iterable[str], base: Settings | None = None) -> dict[str, Any]:
+    """Checked values for the `KEY=VALUE` texts of `--set`. `columns.NAME` adds to `base`'s."""
+    changes: dict[str, Any] = {}
     for assignment in assignments:
         key, equals, text = (part.strip() for part in assignment.partition("="))
         if not equals:
             raise TcmError(f"--set takes KEY=VALUE, not {assignment!r}.")
+        if (column := key.removeprefix("columns.")) != key:
+            earlier = changes.get("columns", base.columns if base else {})
+            changes["columns"] = {**earlier, column: text}
+            continue
         definition = _definition(key)
         changes[key] = _checked(definition, parsed(definition.metadata["schema"]["type"], text))
     return changes

@@ -47,6 +47,16 @@ def test_up_refuses_a_taken_port_and_a_bad_schedule(workspace, settings, message
     assert message in result.stderr
 
 
+def test_set_names_a_column_as_the_file_does_and_keeps_the_file_s(workspace, tmp_path, capsys):
+    workspace.settings_file.write_text('tag_count_over = 5\ncolumns.users.user_id = "uid"')
+    (dump := tmp_path / "dump").mkdir()
+    rows = "".join(f"{number},hello,a;b;c\n" for number in range(40))
+    (dump / "users.csv").write_text(f"uid,简介,labels\n{rows}", "utf-8")
+    names = ["--set", "columns.users.description=简介", "--set", "columns.users.tags=labels"]
+    assert main(["check", str(dump), *names, "--workspace", str(workspace.root)]) == 0
+    assert "40 users with a complete profile (description)" in capsys.readouterr().out
+
+
 def test_a_terminal_that_cannot_show_a_name_gets_escapes(tmp_path):
     command = [TCM, "sample", tmp_path / "微博", "--users", "600"]
     environment = os.environ | {"PYTHONIOENCODING": "ascii"}

@@ -21,9 +21,10 @@ blocked_tags = ["spam", "广告"]
 columns.users.user_id = "uid"
 ```
 
-With `--set`, a list is joined by commas: `--set blocked_tags=spam,广告`. An unknown key is an
-error that names the nearest one. A relative `known_tree` starts from the workspace, or with `--set`
-from the current folder.
+With `--set`, a list is joined by commas: `--set blocked_tags=spam,广告`, and
+`--set columns.users.user_id=uid` adds to the file's `columns`. An unknown key is an error that
+names the nearest one. A relative `known_tree` starts from the workspace, or with `--set` from the
+current folder.
 """
 
 

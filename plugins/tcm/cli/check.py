@@ -7,9 +7,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from tcm.cli.overrides import add_set_option, read_overrides
 from tcm.errors import TcmError
-from tcm.settings import Settings, parse_assignments, read_settings
-from tcm.workspace import Workspace
+from tcm.settings import Settings
 
 _SHOWN = 20
 
@@ -18,17 +18,15 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "dumps", nargs="+", type=Path, metavar="DUMP", help="a folder; later ones win, as in a run"
     )
-    parser.add_argument(
-        "--set", action="append", default=[], metavar="KEY=VALUE", help="change a setting"
-    )
+    add_set_option(parser)
 
 
 def main(arguments: Namespace) -> None:
     from tcm.dumps.ingest import ingest_dump
     from tcm.dumps.report import excess_rejections
 
-    settings = read_settings(Workspace(arguments.workspace).settings_file)
-    settings = settings.updated(parse_assignments(arguments.set))
+    settings, changes = read_overrides(arguments)
+    settings = settings.updated(changes)
     with TemporaryDirectory(prefix="tcm-check-") as scratch:
         ingested = [Path(scratch, str(place)) for place in range(len(arguments.dumps))]
         for dump, out in zip(arguments.dumps, ingested, strict=True):

@@ -5,8 +5,9 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
+from tcm.cli.overrides import add_set_option, read_overrides
 from tcm.errors import TcmError
-from tcm.settings import parse_assignments, read_settings, usable_cores
+from tcm.settings import usable_cores
 from tcm.workspace import Workspace
 
 
@@ -15,10 +16,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "dumps", nargs="*", type=Path, metavar="DUMP",
         help="a folder of tables; later ones win (default: the inbox and the ledger)",
     )  # fmt: skip
-    parser.add_argument(
-        "--set", action="append", default=[], metavar="KEY=VALUE",
-        help="change a setting for this run",
-    )  # fmt: skip
+    add_set_option(parser)
 
 
 def main(arguments: Namespace) -> None:
@@ -44,10 +42,7 @@ def main(arguments: Namespace) -> None:
 
 def _checked_request(arguments: Namespace, workspace: Workspace) -> dict[str, Any]:
     """Mistakes that are plain to see are refused before Airflow starts."""
-    changes = parse_assignments(arguments.set)
-    read_settings(workspace.settings_file)
-    if changes.get("known_tree"):
-        changes["known_tree"] = str(Path(changes["known_tree"]).expanduser().resolve())
+    _, changes = read_overrides(arguments)
     dumps = [dump.resolve() for dump in arguments.dumps]
     for dump in dumps:
         workspace.check_dump(dump)
