@@ -30,6 +30,10 @@ def test_a_run_publishes_every_file_and_says_so(undisturbed):
     f10 = described["stages"]["summarise"]["f10"]["tcm-plus"]
     for text in ("Pr(s)", f"{f10:.3f}", "Suggestions", str(undisturbed.workspace / "current")):
         assert text in undisturbed.stdout
+    said = " ".join(undisturbed.stdout.split())
+    weight = described["stages"]["validate_sources"]["source_weights"]["NT"]
+    assert f"NT neighbour tags {weight:.3f}" in said
+    assert f"users crawled {described['stages']['merge']['tables']['users']:,}" in said
     assert "evaluate-1" in undisturbed.stderr
     assert "airflow" not in undisturbed.stderr.lower()
     assert described["timings"]["train"]["peak_mb"] > 0

@@ -1,6 +1,7 @@
 """What `tcm run` and `tcm compare` end with."""
 
 from tcm.cli.printing import print_columns, printable
+from tcm.corpus.sources import BY_NAME
 from tcm.pipeline.manifest import describe, notices
 from tcm.pipeline.run import Run
 
@@ -11,22 +12,21 @@ _TAGS_AN_EXAMPLE = 5
 def print_release(run: Run) -> None:
     manifest = describe(run)
     stages, settings = manifest["stages"], run.settings
-    funnel = stages["filter_users"]["funnel"]
-    required = ", ".join(funnel["required_sources"]) or "nothing required"
+    filtered = stages["filter_users"]
+    funnel = filtered["funnel"]
     _print_section("Counts", [
-        ("users", f"{funnel['users']:,}"),
-        ("with tags", f"{funnel['tagged_users']:,}"),
-        (f"and a complete profile ({required})", f"{funnel['complete_users']:,}"),
-        (f"and more than {settings.user_tags_over} tags", f"{funnel['eligible_users']:,}"),
-        ("and a kept tag", f"{funnel['kept_users']:,}"),
+        *((f"users {condition}", f"{users:,}") for condition, users in filtered["steps"]),
         (
-            f"tags that more than {settings.tag_count_over:,} users have",
+            f"tags that over {settings.tag_count_over:,} users have",
             f"{funnel['kept_tags']:,} of {funnel['tags']:,}, covering {funnel['coverage']:.1%}",
         ),
         ("users with suggestions", f"{stages['collect_suggestions']['users']:,}"),
     ])  # fmt: skip
     weights = stages["validate_sources"]["source_weights"]
-    _print_section("Pr(s)", [(source, f"{weight:.3f}") for source, weight in weights.items()])
+    _print_section(
+        "Pr(s), each source's weight in the paper's model",
+        [(name, BY_NAME[name].title, f"{weight:.3f}") for name, weight in weights.items()],
+    )
     scores = stages["summarise"]["f10"]
     _print_section(
         f"F@10, the mean of {settings.folds} folds",
