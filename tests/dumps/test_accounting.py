@@ -36,6 +36,19 @@ def test_bad_csv_rows_are_listed_by_line_and_cost_no_other_row(bench, monkeypatc
     assert result.report["tables"]["messages"] == counts
 
 
+@pytest.mark.parametrize(
+    ("encoding", "tag"),
+    [("cp1252", "Motörhead"), ("cp1250", "książki"), ("cp1251", "кино"), ("big5", "電影音樂旅遊")],
+)
+def test_text_that_is_valid_gbk_by_chance_is_rejected_until_its_encoding_is_set(
+    bench, encoding, tag
+):
+    files = {**USERS, "tags.csv": f"user_id,tag\n1,{tag}\n".encode(encoding)}
+    assert files["tags.csv"].decode("gb18030")
+    assert bench.merge(files).rejected == [("tags", "tags.csv", 2, DAMAGED)]
+    assert ("1", tag.lower(), tag, 1) in bench.merge(files, encoding=encoding).tags
+
+
 def test_bad_json_lines_are_listed_by_line(bench):
     lines = [
         '{"user_id": 1, "tag": "a", "count": 2.0}',

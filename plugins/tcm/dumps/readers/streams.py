@@ -18,6 +18,9 @@ COMPRESSIONS = {".gz": "gzip", ".zst": "zstd", ".zstd": "zstd", ".bz2": "bz2"}
 # Stands for bytes that do not decode. Unlike U+FFFD, it is never part of a text.
 DAMAGE = "\uffff"
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030")
+# Much text in these is valid GBK too, so chardet must be able to name them. They are not read
+# unasked, since damaged UTF-8 or GBK would then pass for them: as UTF-8, their rows are rejected.
+_LOOKALIKES = ("cp1250", "cp1251", "cp1252", "big5")
 _SAMPLE_BYTES = 2048
 
 codecs.register_error("tcm-damage", lambda error: (DAMAGE, error.end))
@@ -72,5 +75,5 @@ def _encoding_of(file: Path) -> str:
         pieces = iter(partial(stream.read, _SAMPLE_BYTES), b"")
         sample = next((piece for piece in pieces if not piece.isascii() or b"\0" in piece), b"")
         sample += stream.read(_SAMPLE_BYTES)
-    found = chardet.detect(sample, include_encodings=_ENCODINGS, no_match_encoding="utf-8")
-    return found["encoding"] or "utf-8"
+    found = chardet.detect(sample, include_encodings=_ENCODINGS + _LOOKALIKES, compat_names=False)
+    return found["encoding"] if found["encoding"] in _ENCODINGS else "utf-8"
