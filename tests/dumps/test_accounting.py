@@ -16,6 +16,7 @@ from tcm.dumps.readers.json_lines import NOT_JSON
 from tcm.dumps.report import excess_rejections
 from tcm.errors import TcmError
 from tcm.settings import Settings
+from tcm.workspace import Workspace
 
 USERS = {"users.csv": "user_id,tags\n1,a\n"}
 MANY = b"user_id,text\n" + b"".join(b"%d,%d\n" % (n, n**5) for n in range(40_000))
@@ -110,6 +111,13 @@ def test_files_that_are_not_read_are_named(bench):
     )
     assert [entry["file"] for entry in report["unrecognised"]] == list(others)
     assert "edges.csv" in report["notices"][0]
+
+
+def test_a_workspace_inside_the_dump_is_passed_over(bench, tmp_path):
+    dump = bench.write({**USERS, "workspace/inbox/other/users.csv": "user_id\n2\n"})
+    Workspace(dump / "workspace").create()
+    ingest_dump(dump, tmp_path, Settings(threads=1))
+    assert bench.rows(tmp_path, "users") == [("1", None)]
 
 
 def test_unused_columns_are_named(bench):

@@ -13,6 +13,7 @@ from tcm.dumps.readers.sheet import Context, Sheet
 from tcm.dumps.readers.streams import COMPRESSIONS
 from tcm.dumps.readers.workbook import read_workbook
 from tcm.errors import TcmError
+from tcm.workspace import Workspace
 
 Reader = Callable[[Path, Context], Iterator[Sheet]]
 
@@ -56,7 +57,8 @@ def _walk(folder: Path, seen: set[Path]) -> Iterator[Path]:
 
 
 def _is_workspace(folder: Path) -> bool:
-    return (folder / "locks").is_dir() and (folder / "inbox").is_dir()
+    workspace = Workspace(folder)
+    return workspace.inbox.is_dir() and workspace.ingested.is_dir()
 
 
 def _printable(path: Path) -> str:
