@@ -8,7 +8,7 @@ import pyarrow as pa
 import pytest
 
 from tcm.dumps import limits
-from tcm.dumps.cleaning import BAD_COUNT, DAMAGED
+from tcm.dumps.cleaning import BAD_COUNT, BAD_TAGS, DAMAGED
 from tcm.dumps.ingest import fingerprint, ingest_dump
 from tcm.dumps.readers import delimited
 from tcm.dumps.readers.grid import BROKEN_QUOTES, LONE_CELL, LONG_ROW
@@ -60,6 +60,7 @@ def test_bad_json_lines_are_listed_by_line(bench):
         '{"user_id": [1], "tag": "b"}',
         '{"user_id": NaN, "tag": "b"}',
         '{"user_id": 1, "tag": "A"}',
+        '{"user_id": 1, "tag": ["b", "c"]}',
     ]
     result = bench.merge({"users.csv": "user_id\n1\n", "tags.jsonl": "\n".join(lines)})
     assert result.tags == [("1", "a", "A", 2)]
@@ -69,7 +70,35 @@ def test_bad_json_lines_are_listed_by_line(bench):
         (5, BAD_COUNT),
         (6, "user_id is a list or an object"),
         (7, "no user_id"),
+        (9, "tag is a list or an object"),
     ]
+
+
+def with_tags(cell):
+    return {"users.jsonl": [{"user_id": 1, "tags": "a"}, {"user_id": 2, "tags": cell}]}
+
+
+@pytest.mark.parametrize(
+    ("cell", "tags"),
+    [
+        ("['rock' \"80's\"\n 'a, b']", {"rock", "80's", "a, b"}),
+        ("['rock', \"80's\"]", {"rock", "80's"}),
+        ("[doge],[80后]", {"[doge]", "[80后]"}),
+        ("[80后]", {"[80后]"}),
+    ],
+)
+def test_brackets_in_a_cell_of_tags_are_a_list_or_part_of_a_tag(bench, cell, tags):
+    assert {tag for user, tag, *_ in bench.merge(with_tags(cell)).tags if user == "2"} == tags
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [[{"name": "b"}], {"b": 3, "c": 1}, [["b", 3]], "[b, c]", "{b,c}", "{'b'}", r'["b\ud83d"]'],
+)
+def test_a_cell_of_tags_in_another_shape_is_rejected(bench, cell):
+    result = bench.merge(with_tags(cell))
+    assert result.tags == [("1", "a", "a", 1)]
+    assert result.rejected == [("users", "users.jsonl", 2, BAD_TAGS)]
 
 
 def test_a_record_of_a_json_document_is_listed_by_its_line(bench):

@@ -12,7 +12,7 @@ from tcm.dumps import limits
 from tcm.dumps.formats import COLUMNS, EMPTY, NEEDED, URL_AUTHOR, Feed
 from tcm.dumps.readers.sheet import key_of
 from tcm.dumps.readers.streams import DAMAGE
-from tcm.dumps.tags import map_distinct, without_blanks
+from tcm.dumps.tags import joined_tags, map_distinct, without_blanks
 from tcm.errors import TcmError
 
 Row = dict[str, Any]
@@ -20,10 +20,12 @@ Row = dict[str, Any]
 PLACE = ("position", "file", "line")
 DAMAGED = "damaged bytes; if many rows have them, set encoding"
 BAD_COUNT = "count is not a whole number from 1"
+BAD_TAGS = 'tags is neither joined text nor a list such as ["a", "b"]'
 
 # `="007"` from a spreadsheet, MongoDB's typed values, and `7.0` from a column of floats.
 _WRAPPED_ID = r'^(?:="(.*)"|\{"\$(?:numberLong|numberInt|oid)": ?"(.*)"\}|(\d{1,15})\.0)$'
 _ROUNDED_ID = r"^(?:\d[.,]\d+[eE]\+?\d\d|\d[eE]\+\d\d|\d{16,}\.0+)$"
+_NESTED = r"""^[\[{]+["'].*[\]}]$"""
 _SPREADSHEET_DIGITS = 15
 _TELLING_ZEROS = 6  # so many final zeros are a one-in-a-million chance
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:[,. ']\d{3})+")
@@ -46,7 +48,12 @@ def rows_of(feed: Feed, cells: pa.Table, *, is_crawler: bool) -> pa.Table:
     if feed.table == "tags":
         columns["tag"] = without_blanks(columns["tag"])
         columns["count"] = map_distinct(_count, columns["count"].fill_null(""), pa.int64())
-    reason = _reasons(feed.table, columns)
+    faults = {}
+    if "tags" in columns:
+        given, columns["tags"] = columns["tags"], joined_tags(columns["tags"])
+        faults[BAD_TAGS] = pc.and_(given.is_valid(), columns["tags"].is_null())
+    faults |= _faults(feed.table, columns)
+    reason = pc.case_when(pc.make_struct(*faults.values(), field_names=list(faults)), *faults)
     secondary = pa.repeat(feed.secondary, len(cells))
     place = {name: cells[name] for name in PLACE}
     return pa.table({**place, **columns, "secondary": secondary, "reason": reason})
@@ -125,7 +132,8 @@ def _count(text: str) -> int | None:
     return int(number) if number.is_integer() and 1 <= number < 2**31 else None
 
 
-def _reasons(table: str, columns: Mapping[str, pa.Array]) -> pa.Array:
+def _faults(table: str, columns: Mapping[str, pa.Array]) -> dict[str, pa.Array]:
+    """Each reason for rejection, with the rows that it holds for."""
     faults = {}
     for need in NEEDED[table]:
         names = need.split("|")
@@ -134,11 +142,12 @@ def _reasons(table: str, columns: Mapping[str, pa.Array]) -> pa.Array:
         if need.endswith("_id"):
             is_nested = pc.or_(pc.starts_with(found[0], "{"), pc.starts_with(found[0], "["))
             faults[f"{need} is a list or an object"] = is_nested
-    if "count" in columns:
+    if table == "tags":
+        faults["tag is a list or an object"] = pc.match_substring_regex(columns["tag"], _NESTED)
         faults[BAD_COUNT] = columns["count"].is_null()
     damage = [_has_damage(column) for name, column in columns.items() if name != "count"]
     faults[DAMAGED] = pc.max_element_wise(*damage).cast(pa.bool_())
-    return pc.case_when(pc.make_struct(*faults.values(), field_names=list(faults)), *faults)
+    return faults
 
 
 def _has_damage(column: pa.Array) -> pa.Array:

@@ -15,13 +15,22 @@ from tcm.dumps.text import fold_tag, legible
 _COMMA = "，"  # the one separator that no tag holds, so it splits wherever it is found
 _SEPARATORS = re.compile("[,;，；、]")
 _LIST = re.compile(r"""\[\s*(?:["'{\d-].*|null.*)?\]""", re.DOTALL)
+_QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
+_NUMPY_ARRAY = re.compile(rf"\[(?:(?:{_QUOTED})\s*)++\]")
+# Brackets around quotes, more brackets or commas. `[doge]` and `[doge],[haha]` are plain tags.
+_NO_PLAIN_TEXT = re.compile(r"""[\[{](?:\s*["'\[{].*|[^][{},]*,[^][{}]*)[]}]""", re.DOTALL)
+
+
+def joined_tags(cells: pa.Array) -> pa.Array:
+    """Each cell's tags joined by `_COMMA`, or null for a list or an object that cannot be read."""
+    if cells.null_count == len(cells):
+        return cells
+    return pa.array([cell and _rejoined(cell) for cell in cells.to_pylist()], pa.string())
 
 
 def tag_rows(rows: pa.Table, *, whole_set: bool) -> pa.Table:
-    """One row for each tag in `tag`, else in `tags`, and one with a null tag for each blank."""
+    """One row for each tag in `tag`, else in the joined `tags`. A blank gives a null tag."""
     cells = rows["tags"].combine_chunks()
-    if cells.null_count < len(cells):
-        cells = pa.array([cell and _rejoined(cell) for cell in cells.to_pylist()], pa.string())
     if "tag" in rows.column_names:
         cells = pc.coalesce(rows["tag"].combine_chunks(), cells)
     lists = pc.split_pattern(cells, _COMMA)
@@ -53,16 +62,25 @@ def _folded(spellings: pa.Array) -> pa.Array:
     return map_distinct(lambda spelling: fold_tag(spelling) or None, spellings, pa.string())
 
 
-def _rejoined(cell: str) -> str:
-    """A list as JSON or Python writes it, or tags with any separator, joined by `_COMMA`."""
+def _rejoined(cell: str) -> str | None:
+    """A list as JSON, Python or NumPy writes it, or tags with any separator, joined by `_COMMA`."""
     if _LIST.fullmatch(cell := cell.strip()):
-        for parse in (json.loads, ast.literal_eval):
+        for parse in (json.loads, _python_list):
             with suppress(ValueError, SyntaxError, RecursionError, MemoryError, TypeError):
                 return _COMMA.join(map(_listed_tag, parse(cell)))
-    return _SEPARATORS.sub(_COMMA, cell)
+    return None if _NO_PLAIN_TEXT.fullmatch(cell) else _SEPARATORS.sub(_COMMA, cell)
+
+
+def _python_list(cell: str) -> Any:
+    if _NUMPY_ARRAY.fullmatch(cell):  # It has no commas, so Python would make one tag of it.
+        cell = f"[{','.join(re.findall(_QUOTED, cell))}]"
+    return ast.literal_eval(cell)
 
 
 def _listed_tag(item: Any) -> str:
     if isinstance(item, dict):  # Weibo's API: {"<the tag's id>": "<tag>", "weight": 50}
-        item = next((value for key, value in item.items() if str(key).isdigit()), None)
-    return "" if item is None else str(item)
+        (item,) = (value for key, value in item.items() if str(key).isdigit())
+    if not isinstance(item, str | int | float | None):
+        raise TypeError(f"{item!r} is no tag")
+    # Half of an escaped emoji does not encode, which is a ValueError.
+    return "" if item is None else str(item).encode().decode()
