@@ -7,7 +7,7 @@ import pytest
 import tcm
 from tcm.cli.main import main
 from tcm.dumps.sample import tag_count_for, write_sample
-from tests.report.runs import build, stage
+from tests.runs import build, stage
 
 pytestmark = pytest.mark.xdist_group("release")
 

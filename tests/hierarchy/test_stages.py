@@ -4,8 +4,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from tcm.pipeline.hierarchy import build_tree
-from tcm.settings import Settings
-from tests.hierarchy.stages import build_to_tree
+from tests.runs import TO_TREE, build
 
 
 def rebuilt(run, out, **changes):
@@ -50,10 +49,9 @@ def test_settings_choose_the_builder_and_the_ranking(sample_run, tmp_path, metho
 
 
 def test_the_default_tree_of_real_genres(real_data, tmp_path):
-    settings = Settings(
-        tag_count_over=10, model="tcm", sweeps=1, known_tree=str(real_data / "genre-tree.csv")
-    )
-    summary = build_to_tree(real_data / "lastfm-artists", tmp_path, settings).summary("build_tree")
+    settings = {"model": "tcm", "sweeps": 1, "known_tree": str(real_data / "genre-tree.csv")}
+    run = build(tmp_path, real_data / "lastfm-artists", TO_TREE, tag_count_over=10, **settings)
+    summary = run.summary("build_tree")
     assert summary["ancestor_f1"] == max(b["ancestor_f1"] for b in summary["builders"].values())
     assert summary["ancestor_f1"] >= 0.55
     assert summary["depth"] <= 8

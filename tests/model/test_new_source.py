@@ -17,7 +17,7 @@ sources.SOURCES += (added,)
 sources.BY_NAME["FD"] = added
 
 from tcm.dumps.sample import tag_count_for, write_sample
-from tests.report.runs import build, stage
+from tests.runs import build, stage
 
 root = Path(sys.argv[1])
 write_sample(root / "dump", 1500, 0)

@@ -10,15 +10,15 @@ import pytest
 
 from tcm.corpus.sources import BY_NAME
 from tcm.dumps.ingest import ingest_dump
-from tcm.dumps.merge import merge_dumps
 from tcm.dumps.sample import write_sample
 from tcm.errors import GateError
-from tcm.pipeline import corpus, evaluation, gates, hierarchy, model, suggestions
+from tcm.pipeline import gates
 from tcm.pipeline.corpus import whole_split
 from tcm.pipeline.run import Run
 from tcm.settings import Settings
+from tests.runs import UNGATED, build
 
-SETTINGS = Settings(tag_count_over=15, model="tcm", folds=2, sweeps=3)
+SETTINGS = {"tag_count_over": 15, "model": "tcm", "folds": 2, "sweeps": 3}
 GATES = ["tables", "filter", "weights", "model", "suggestions", "tree", "metrics"]
 SUGGESTIONS = "collect_suggestions/release/suggestions"
 TREE = "build_tree/release/hierarchy"
@@ -27,36 +27,14 @@ METRICS = "summarise/release/metrics"
 
 @pytest.fixture(scope="module")
 def sound(tmp_path_factory):
-    run = Run(tmp_path_factory.mktemp("run"), SETTINGS)
-    dump, ingested, merged = (run.output(name) for name in ("dump", "ingested", "merge"))
-    for folder in (ingested, merged):
-        folder.mkdir()
-    write_sample(dump, 600)
-    ingest_dump(dump, ingested, SETTINGS)
-    merge_dumps([ingested], [], merged, SETTINGS)
-    for stage, *index in [
-        (corpus.filter_users,),
-        (corpus.weigh_sources,),
-        (model.validate_sources,),
-        (model.train,),
-        (suggestions.plan_shards,),
-        (suggestions.suggest, 0),
-        (suggestions.collect_suggestions,),
-        (hierarchy.rank_tags,),
-        (hierarchy.build_tree,),
-        (evaluation.evaluate, 0),
-        (evaluation.evaluate, 1),
-        (evaluation.summarise,),
-    ]:
-        out = run.output(stage.__name__, *index)
-        out.mkdir()
-        (out / "summary.json").write_text(json.dumps(stage(run, out, *index)))
-    return run
+    root = tmp_path_factory.mktemp("sound")
+    write_sample(root / "dump", 600)
+    return build(root / "workspace", root / "dump", UNGATED, **SETTINGS)
 
 
 @pytest.fixture
 def run(sound, tmp_path):
-    return Run(shutil.copytree(sound.folder, tmp_path / "run"), SETTINGS)
+    return Run(shutil.copytree(sound.folder, tmp_path / "run"), sound.settings)
 
 
 def passed(gate, run, **changes):

@@ -3,8 +3,8 @@ import json
 import pytest
 
 from tcm.dumps.sample import TREE_FILE, tag_count_for, write_sample
-from tests.report.page import Page
-from tests.report.runs import MARKUP, build, compare, stage
+from tests.report.page import MARKUP, Page
+from tests.runs import UNGATED, build, compare, stage
 
 USERS = 1500
 SETTINGS = {"tag_count_over": tag_count_for(USERS), "folds": 2}
@@ -34,7 +34,7 @@ def whole(sample, tmp_path_factory):
 def descriptions_only(sample, tmp_path_factory):
     """The paper's model, on one source."""
     dump = _users_with(sample, tmp_path_factory, "description", "tags")
-    return Page(build(dump.parent / "workspace", dump, gates=False, model="tcm", **SETTINGS))
+    return Page(build(dump.parent / "workspace", dump, UNGATED, model="tcm", **SETTINGS))
 
 
 @pytest.fixture(scope="session")

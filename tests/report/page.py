@@ -3,7 +3,9 @@
 from html.parser import HTMLParser
 from xml.etree.ElementTree import TreeBuilder
 
-from tests.report.runs import stage
+from tests.runs import stage
+
+MARKUP = "<script>alert(1)</script>$x^$ & 音乐"  # a tag that must be shown as text
 
 
 class _Parser(HTMLParser):

@@ -3,8 +3,7 @@ import pytest
 
 from tcm.corpus.sources import GLOBAL, SOURCES
 from tcm.pipeline.manifest import describe, notices
-from tests.report.page import text_of
-from tests.report.runs import MARKUP
+from tests.report.page import MARKUP, text_of
 
 
 def column(table, name):

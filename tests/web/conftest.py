@@ -13,7 +13,7 @@ from benchmarks.api import api_server
 from tcm.dumps.sample import tag_count_for, write_sample
 from tcm.workspace import Workspace
 from tests.airflow.harness import Api
-from tests.report.runs import build, stage
+from tests.runs import build, stage
 from tests.web.awkward import AWKWARD_ID, FORMULA_TAG, MARKUP_TAG
 
 USERS = 600

@@ -1,4 +1,4 @@
-"""Real runs of the stages that a report describes, without Airflow."""
+"""Real runs of the pipeline's stages, in this process and without Airflow."""
 
 from datetime import UTC, datetime
 
@@ -7,8 +7,7 @@ from tcm.pipeline.run import Run
 from tcm.pipeline.runner import run_stage
 from tcm.workspace import Workspace
 
-MARKUP = "<script>alert(1)</script>$x^$ & 音乐"
-_BUILD = (
+TO_REPORT = (
     "merge.merge", "gates.gate_tables", "corpus.filter_users", "gates.gate_filter",
     "corpus.weigh_sources", "gates.gate_weights", "model.validate_sources", "model.train",
     "gates.gate_model", "suggestions.plan_shards", "suggestions.suggest",
@@ -16,17 +15,22 @@ _BUILD = (
     "hierarchy.build_tree", "gates.gate_tree", "hierarchy.evaluate_recommendation",
     "evaluation.evaluate", "evaluation.summarise", "gates.gate_metrics",
 )  # fmt: skip
+UNGATED = tuple(name for name in TO_REPORT if not name.startswith("gates."))
+TO_TREE = (
+    "merge.merge", "corpus.filter_users", "model.validate_sources", "model.train",
+    "hierarchy.rank_tags", "hierarchy.build_tree",
+)  # fmt: skip
 
 
-def build(root, dump, gates=True, **settings):
-    """A build of `dump` that lacks only its report and its publication."""
+def build(root, dump, stages=TO_REPORT, **settings):
+    """A build of `dump` that has run `stages`: by default, all that come before its report."""
     request = Request(Workspace(root), "test", datetime.now(UTC), False, [str(dump)], settings)
     ingest = Run.open(freeze("ingest", request))
     stage(ingest, "ingest.read_dump", 0)
     stage(ingest, "ingest.gate_dump", 0)
     run = Run.open(freeze("build", request))
     mapped = {"suggestions.suggest": [0], "evaluation.evaluate": range(run.settings.folds)}
-    for name in (name for name in _BUILD if gates or not name.startswith("gates.")):
+    for name in stages:
         for index in mapped.get(name, [None]):
             stage(run, name, index)
     return run
