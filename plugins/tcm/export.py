@@ -1,6 +1,5 @@
 """A release's suggestions or hierarchy as CSV, JSON Lines or SKOS, a batch of rows at a time."""
 
-import codecs
 import json
 import os
 from collections.abc import Iterator
@@ -11,30 +10,15 @@ from urllib.parse import quote
 
 import pyarrow as pa
 import pyarrow.compute as pc
-from pyarrow import csv
 
 from tcm.database import Connection, attach, connect, query
 from tcm.dumps.text import fold_tag
 from tcm.errors import TcmError
 from tcm.settings import Settings
+from tcm.spreadsheet import write_csv
 from tcm.workspace import partial_name
 
 _BATCH_ROWS = 100_000
-
-_MONTH = (
-    "(jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?"
-    "|sep(t|tember)?|oct(ober)?|nov(ember)?|dec(ember)?)"
-)
-_REINTERPRETED = "(?i)" + "|".join(
-    [
-        r"^[\s\p{Z}]*[-=+@＝＋－＠]|^[\t\r\n]",  # a formula
-        r"^[\s$€£¥(.]*\d[\d\s.,:/%)e+\-年月日]*([ap]m)?$",  # a number, a date or a time
-        rf"^(\d+[\s/-]?{_MONTH}|{_MONTH}[\s/-]?\d)[\d\s,/-]*$",
-        "^(true|false)$",
-        "^'",  # so that taking one apostrophe off always gives the text back
-    ]
-)
-_SHOWN_AS_WRITTEN = r"^(0|[1-9]\d{0,10})$"  # From 12 digits on, a number is shown as 1.2E+11.
 
 
 def export(
@@ -53,22 +37,8 @@ def export(
         _WRITERS[table][form](connection, table, stream)
 
 
-def as_spreadsheet_text(cells: pa.Array) -> pa.Array:
-    """`cells`, with an apostrophe before each that a spreadsheet would not show as written."""
-    is_at_risk = pc.and_not(
-        pc.match_substring_regex(cells, _REINTERPRETED),
-        pc.match_substring_regex(cells, _SHOWN_AS_WRITTEN),
-    )
-    return pc.if_else(is_at_risk, pc.utf8_replace_slice(cells, 0, 0, "'"), cells)
-
-
 def _write_csv(connection: Connection, table: str, stream: BinaryIO) -> None:
-    batches = connection.sql(query(f"export/{table}_csv")).to_arrow_reader(_BATCH_ROWS)
-    stream.write(codecs.BOM_UTF8)  # Without it, Excel garbles Chinese.
-    with csv.CSVWriter(stream, batches.schema) as writer:
-        for batch in batches:
-            cells = [as_spreadsheet_text(c) if c.type == pa.string() else c for c in batch.columns]
-            writer.write(pa.record_batch(cells, schema=batches.schema))
+    write_csv(connection.sql(query(f"export/{table}_csv")).to_arrow_reader(_BATCH_ROWS), stream)
 
 
 def _write_jsonl(connection: Connection, table: str, stream: BinaryIO) -> None:

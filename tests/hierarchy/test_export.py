@@ -8,8 +8,9 @@ import pytest
 from rdflib import RDF, SKOS, Graph
 
 from tcm.errors import TcmError
-from tcm.export import as_spreadsheet_text, export
+from tcm.export import export
 from tcm.settings import Settings
+from tcm.spreadsheet import as_spreadsheet_text
 
 TAGS = ["音乐", "-", "=x", 'say "hi", <b>', "a\\b\nc", "50% #1", "😀"]
 EVIDENCE = [{"source": "UD", "correspondence": "吉他", "contribution": 0.25}] * 2

@@ -1,6 +1,5 @@
 """The routes of the two studies: begin a trial, answer it, read the results, export them."""
 
-import codecs
 import io
 from dataclasses import dataclass
 from random import Random
@@ -9,11 +8,11 @@ from uuid import UUID
 
 import pyarrow as pa
 from fastapi import APIRouter, Depends, Request, Response
-from pyarrow import csv
 from pydantic import Field
 
 from tcm.errors import TcmError
 from tcm.records import TreeNode
+from tcm.spreadsheet import write_csv
 from tcm.web.bodies import Body, Name
 from tcm.web.current import TheRelease, TheWorkspace
 from tcm.web.judging import picking, rating
@@ -128,13 +127,10 @@ def judging_results(workspace: TheWorkspace) -> Results:
 @router.get("/export", response_class=Response, responses={200: {"content": {"text/csv": {}}}})
 def export_judgements(study: Literal["rating", "picking"], workspace: TheWorkspace) -> Response:
     """One study's judgements, as CSV that is safe to open in a spreadsheet."""
-    from tcm.export import as_spreadsheet_text  # It brings DuckDB, which no other route needs.
-
     kind = rating if study == "rating" else picking
     rows = [row for each in Store(workspace, study).judgements() for row in kind.rows(each)]
-    columns = [pa.array([row.get(name) for row in rows]) for name in kind.COLUMNS]
-    cells = [as_spreadsheet_text(c) if c.type == pa.string() else c for c in columns]
+    table = pa.table({name: [row.get(name) for row in rows] for name in kind.COLUMNS})
     content = io.BytesIO()
-    csv.write_csv(pa.table(cells, names=kind.COLUMNS), content)
+    write_csv(table.to_reader(), content)
     download = {"Content-Disposition": f'attachment; filename="{study}.csv"'}
-    return Response(codecs.BOM_UTF8 + content.getvalue(), headers=download, media_type="text/csv")
+    return Response(content.getvalue(), headers=download, media_type="text/csv")
