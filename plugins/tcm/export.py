@@ -16,7 +16,7 @@ from tcm.dumps.text import fold_tag
 from tcm.errors import TcmError
 from tcm.settings import Settings
 from tcm.spreadsheet import write_csv
-from tcm.workspace import partial_name
+from tcm.workspace import atomic_file
 
 _BATCH_ROWS = 100_000
 
@@ -86,13 +86,8 @@ def _opened(output: str | os.PathLike[str] | BinaryIO, release: Path) -> Iterato
         raise TcmError(f"{output} is inside the release, which must not change. Write elsewhere.")
     if not file.parent.is_dir():
         raise TcmError(f"The folder {file.parent} does not exist. Make it, or write elsewhere.")
-    partial = partial_name(file)
-    try:
-        with partial.open("wb") as stream:
-            yield stream
-        partial.replace(file)
-    finally:
-        partial.unlink(missing_ok=True)
+    with atomic_file(file) as partial, partial.open("wb") as stream:
+        yield stream
 
 
 _WRITERS = {

@@ -103,6 +103,17 @@ def partial_name(target: Path) -> Path:
 
 
 @contextmanager
+def atomic_file(target: Path) -> Iterator[Path]:
+    """The name for a file or a link that takes the place of `target` if the block succeeds."""
+    partial = partial_name(target)
+    try:
+        yield partial
+        partial.replace(target)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+@contextmanager
 def atomic_folder(target: Path) -> Iterator[Path]:
     """An empty folder that takes the place of `target` if the block succeeds.
 
@@ -128,21 +139,15 @@ def remove_folder(folder: Path) -> None:
 
 def point(link: Path, target: Path) -> None:
     """Make `link` lead to `target` in one step. It is relative, so the workspace can be moved."""
-    partial = partial_name(link)
-    partial.symlink_to(target.relative_to(link.parent), target_is_directory=True)
-    partial.replace(link)
+    with atomic_file(link) as partial:
+        partial.symlink_to(target.relative_to(link.parent), target_is_directory=True)
 
 
 def write_json(file: Path, content: Any) -> None:
-    partial = partial_name(file)
-    try:
-        with partial.open("w", encoding="utf-8") as stream:
-            json.dump(content, stream, ensure_ascii=False, indent=1)
-            stream.flush()
-            os.fsync(stream.fileno())
-        partial.replace(file)
-    finally:
-        partial.unlink(missing_ok=True)
+    with atomic_file(file) as partial, partial.open("w", encoding="utf-8") as stream:
+        json.dump(content, stream, ensure_ascii=False, indent=1)
+        stream.flush()
+        os.fsync(stream.fileno())
 
 
 def read_json(file: Path) -> Any:

@@ -7,16 +7,15 @@ import pyarrow.parquet as pq
 from tcm import storage
 from tcm.errors import TcmError
 from tcm.pipeline.manifest import read_manifest
-from tcm.workspace import Workspace, partial_name
+from tcm.workspace import Workspace, atomic_file
 
 
 def record(workspace: Workspace, ingested: Path) -> None:
     table = ingested / "deleted_users.parquet"
     target = workspace.deleted_users / f"{ingested.name}.parquet"
     if pq.read_metadata(table).num_rows and not target.exists():
-        partial = partial_name(target)
-        storage.share_file(table, partial)
-        partial.replace(target)
+        with atomic_file(target) as partial:
+            storage.share_file(table, partial)
 
 
 def recorded(workspace: Workspace) -> list[str]:
