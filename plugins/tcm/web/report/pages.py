@@ -132,4 +132,5 @@ def _environment() -> Environment:
         "source_titles": {source.name: source.title for source in SOURCES}
         | {GLOBAL: "what no context explains"},
     }
+    environment.globals["show"] = environment.get_template("parts.html").module
     return environment
