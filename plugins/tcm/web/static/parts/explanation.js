@@ -29,7 +29,7 @@ export function explanation(release, tag, children) {
   return [
     h("ol", { class: "path", "aria-label": "Path" }, h("li", {}, "All tags"), above),
     h("h1", {}, h("bdi", {}, tag.tag)),
-    muted(`Chosen by ${counted(tag.users, "user")} that the model learned from.`),
+    muted(`Chosen by ${counted(tag.users, "crawled user")}.`),
     children.length > 0 &&
       part(
         "Narrower tags",
