@@ -8,6 +8,7 @@ import sys
 import pytest
 
 from tcm.cli.main import main
+from tcm.errors import TcmError
 from tcm.runtime import capacity
 from tcm.runtime.environment import airflow_environment
 from tcm.workspace import Workspace
@@ -80,6 +81,13 @@ def test_a_folder_that_holds_other_things_keeps_its_permissions(tmp_path):
     Workspace(tmp_path).create()
     assert tmp_path.stat().st_mode & 0o777 == 0o755
     assert Workspace(tmp_path).releases.stat().st_mode & 0o777 == 0o700
+
+
+@pytest.mark.parametrize("slots", ["two", "0", "-1"])
+def test_slots_that_could_run_no_task_are_refused(slots, monkeypatch):
+    monkeypatch.setenv("TCM_SLOTS", slots)
+    with pytest.raises(TcmError, match=f"TCM_SLOTS must be a whole number from 1, not '{slots}'"):
+        capacity.slots()
 
 
 def test_a_task_gets_the_cores_of_its_slots(monkeypatch):

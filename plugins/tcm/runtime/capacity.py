@@ -4,6 +4,7 @@ import os
 
 import psutil
 
+from tcm.errors import TcmError
 from tcm.settings import usable_cores
 
 POOL = "tcm"
@@ -14,6 +15,8 @@ _TASK_BYTES = 8 * 10**9
 def slots() -> int:
     """The tasks that this machine runs at once: each needs a core and 8 GB."""
     if chosen := os.environ.get(SLOTS_VARIABLE):
+        if not chosen.strip().isdecimal() or int(chosen) < 1:
+            raise TcmError(f"{SLOTS_VARIABLE} must be a whole number from 1, not {chosen!r}.")
         return int(chosen)
     return max(1, min(usable_cores(), psutil.virtual_memory().total // _TASK_BYTES))
 
