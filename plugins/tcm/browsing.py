@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from weakref import WeakMethod
 
 import numpy as np
 
@@ -47,7 +48,8 @@ class Browser:
         self._tuning = storage.load(folder / "model" / "recommender", Tuning)
         self._words = storage.load(folder / "model" / "corpus", Corpus).words
         self._correspondences_file = np.memmap(folder / "correspondences.parquet", mode="r")
-        self._suggest = suggest
+        # Its owner's method: a cycle would keep an old release pinned until a full collection.
+        self._suggest: Callable[[], Any] = WeakMethod(suggest)
         self._names = self._hierarchy.vocabulary.names
         self._numbers = {tag: place for place, tag in enumerate(self._hierarchy.vocabulary.folded)}
         self._blocked = self._known(settings.blocked_tags)
@@ -156,7 +158,7 @@ class Browser:
 
     def _suggested(self, entered: list[int], text: str, top: int) -> dict[int, Suggestion]:
         given: dict[str, Any] = {"description": text, "messages": [text] if text else []}
-        answer = self._suggest(
+        answer = self._suggest()(
             tags=[self._names[tag] for tag in entered],
             top=max(top, MODEL_CANDIDATES),
             **{self._tuning.text_part: given[self._tuning.text_part]},

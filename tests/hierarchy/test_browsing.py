@@ -1,3 +1,4 @@
+import gc
 import json
 import shutil
 from concurrent.futures import ThreadPoolExecutor
@@ -9,6 +10,7 @@ import tcm
 from tcm.browsing import RECOMMENDERS
 from tcm.cli.main import main
 from tcm.cli.printing import printable
+from tcm.workspace import lock
 
 
 @pytest.fixture(scope="module")
@@ -108,6 +110,21 @@ def test_threads_get_the_same_answers_after_the_files_are_gone(sample_workspace,
 
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(ask, [orphan] * 8)) == [ask(release)] * 8
+
+
+def test_a_release_that_is_let_go_can_be_removed_at_once(sample_workspace, tmp_path):
+    shutil.copytree(sample_workspace / "current", tmp_path / "current")
+    manifest = tmp_path / "current" / "manifest.json"
+    gc.disable()  # A server may go for long without a full collection.
+    try:
+        opened = tcm.load(tmp_path)
+        assert opened.recommend(["rock"], "coffee", method="model").suggestions
+        with pytest.raises(BlockingIOError):
+            lock(manifest, wait=False)
+        del opened
+        lock(manifest, wait=False).close()
+    finally:
+        gc.enable()
 
 
 def test_the_commands_print_what_python_returns(command, release):
