@@ -81,8 +81,7 @@ def _alone(users: np.ndarray) -> Rows:
 
 def _room(members: Rows, material: Rows, lexicon: Lexicon) -> int:
     """No fewer than the weights that there will be."""
-    entries = material.starts[1:][members.columns] - material.starts[members.columns]
-    return min(int(entries.sum()), members.height * lexicon.size)
+    return min(_entries(material, members.columns), members.height * lexicon.size)
 
 
 def _weighed(source: Source, lexicon: Lexicon, members: Rows, material: Rows) -> Rows:
@@ -93,6 +92,14 @@ def _weighed(source: Source, lexicon: Lexicon, members: Rows, material: Rows) ->
     out = Rows(np.zeros_like(members.starts), np.empty(room, np.int32), np.empty(room, np.float32))
     size = _weigh(members, material, counted, lexicon, np.zeros(lexicon.size, np.float32), out)
     return Rows(out.starts, out.columns[:size], out.values[:size])
+
+
+@lean_kernel
+def _entries(material: Rows, rows: np.ndarray) -> int:
+    total = 0
+    for row in rows:
+        total += material.starts[row + 1] - material.starts[row]
+    return total
 
 
 @lean_kernel

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 _AHEAD = 3
 _LINE = 16  # entries in a cache line
+_LINES = 6  # of a longer row, the processor fetches the rest by itself
 
 
 def _prefetch(_typing_context: Any, array: Any, index: Any) -> Any:
@@ -47,6 +48,6 @@ def prefetch_rows(table: "Rows", places: np.ndarray, entry: int) -> None:
     if entry + 2 * _AHEAD < len(places):
         prefetch(table.starts, places[entry + 2 * _AHEAD])
         start, stop = table.starts[places[entry + _AHEAD]], table.starts[places[entry + _AHEAD] + 1]
-        for ahead in range(start, min(stop, start + 4 * _LINE), _LINE):
+        for ahead in range(start, min(stop, start + _LINES * _LINE), _LINE):
             prefetch(table.columns, ahead)
             prefetch(table.values, ahead)

@@ -14,6 +14,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tcm.inlined.best import add_row
+from tcm.inlined.prefetching import prefetch_rows
 from tcm.model.base import Table
 from tcm.model.training_set import Occurrences
 from tcm.parallel import in_threads, lean_kernel
@@ -92,17 +94,17 @@ def _fit_tags(
     for index in range(len(out.starts) - 1):
         tag = first_tag + index
         users = occurrences.users[occurrences.starts[tag] : occurrences.starts[tag + 1]]
-        namesake = context.namesakes[tag]
-        touched = job.touched[: _touch(context.weights, users, job)]
-        for remaining in range(job.passes - 1, -1, -1):
+        namesake, touched = context.namesakes[tag], job.touched[:0]
+        for turn in range(job.passes):
+            for place in touched:
+                count = job.phi[place] * job.sums[place]
+                job.phi[place] = (count + job.beta) / job.denominators[place]
+                job.sums[place] = 0
             if namesake >= 0:
                 job.phi[namesake] = 0
-            assigned[tag] = _share_out(context.weights, users, job)
-            if remaining:
-                for place in touched:
-                    count = job.phi[place] * job.sums[place]
-                    job.phi[place] = (count + job.beta) / job.denominators[place]
-                    job.sums[place] = 0
+            assigned[tag], listed = _share_out(context.weights, users, job, turn == 0)
+            if turn == 0:
+                touched = job.touched[:listed]
         for place in touched:
             count = job.phi[place] * job.sums[place]
             assigned[tag] += count
@@ -115,24 +117,14 @@ def _fit_tags(
 
 
 @lean_kernel
-def _touch(weights: Rows, users: np.ndarray, job: _Job) -> int:
-    """List the correspondences that these users have."""
-    size = 0
-    for user in users:
-        for place in weights.columns[weights.starts[user] : weights.starts[user + 1]]:
-            job.touched[size] = place
-            size += job.sums[np.uint32(place)] == 0
-            job.sums[np.uint32(place)] = 1
-    for place in job.touched[:size]:
-        job.sums[place] = 0
-    return size
+def _share_out(weights: Rows, users: np.ndarray, job: _Job, listing: bool) -> tuple[int, int]:
+    """Add each user's x / (x . phi) to the sums, perhaps listing the correspondences met.
 
-
-@lean_kernel
-def _share_out(weights: Rows, users: np.ndarray, job: _Job) -> int:
-    """Add each user's x / (x . phi) to the sums. Returns how many have nothing to explain it."""
-    unexplained = 0
-    for user in users:
+    Returns how many users have nothing to explain the tag, and how many were listed.
+    """
+    unexplained, listed = 0, 0
+    for index, user in enumerate(users):
+        prefetch_rows(weights, users, index)
         columns = weights.columns[weights.starts[user] : weights.starts[user + 1]]
         values = weights.values[weights.starts[user] : weights.starts[user + 1]]
         mass = np.float32(0)
@@ -140,7 +132,9 @@ def _share_out(weights: Rows, users: np.ndarray, job: _Job) -> int:
             mass += values[entry] * job.phi[np.uint32(columns[entry])]
         if mass == 0:
             unexplained += 1
-            continue
-        for entry in range(len(columns)):
-            job.sums[np.uint32(columns[entry])] += values[entry] / mass
-    return unexplained
+        elif listing:
+            listed = add_row(weights, user, np.float32(1) / mass, job.sums, job.touched, listed)
+        else:
+            for entry in range(len(columns)):
+                job.sums[np.uint32(columns[entry])] += values[entry] / mass
+    return unexplained, listed
