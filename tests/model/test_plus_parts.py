@@ -71,9 +71,10 @@ def test_lookalikes_vote_by_cubed_cosine():
         {"UD": sparse(weights)}, {"UD": 30}, {"UD": 1}, sparse(tags), {"UD": 80}
     )
     votes = np.zeros((2, 5, 7), np.float32)
-    nearest = lookalikes.vote(by_source({"UD": sparse(asked)}, 5), Rows.empty(5), votes)
+    circles = lookalikes.find(by_source({"UD": sparse(asked)}, 5), Rows.empty(5))
+    lookalikes.vote(circles, *votes)
     cosines = np.sqrt(asked) @ np.sqrt(weights).T
-    np.testing.assert_allclose(nearest, cosines.max(axis=1), rtol=1e-5)
+    np.testing.assert_allclose(circles.similarities, -np.sort(-cosines)[:, :60], rtol=1e-5)
     for circle, found in zip((60, 10), votes, strict=True):
         cubes = (cosines * (cosines >= np.sort(cosines)[:, [-circle]])) ** 3
         np.testing.assert_allclose(found, cubes @ tags / cubes.sum(axis=1)[:, None], rtol=1e-4)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from tcm.evaluation.interface import Ranking
-from tcm.inlined.best import add_row, drain
+from tcm.inlined.sums import add_row, drain
 from tcm.model.dense import best
 from tcm.parallel import chunks, in_threads, lean_kernel
 from tcm.rows import Rows
@@ -33,8 +33,8 @@ def best_products(left: Rows, right: Rows, width: int, top: int, threads: int) -
 
     def rank_chunk(span: slice) -> None:
         rows = left._replace(starts=left.starts[span.start : span.stop + 1])
-        sums, touched = np.zeros(width, np.float32), np.empty(width + 1, np.int32)
-        _multiply(rows, right, sums, touched, ranking.tags[span], ranking.scores[span])
+        sums, touched = np.zeros((2, width), np.float32), np.empty(width + 1, np.int32)
+        _multiply(rows, right, *sums, touched, ranking.tags[span], ranking.scores[span])
 
     in_threads(rank_chunk, chunks(left.height, _CHUNK_USERS), threads)
     return ranking
@@ -45,6 +45,7 @@ def _multiply(
     left: Rows,
     right: Rows,
     sums: np.ndarray,
+    spare: np.ndarray,
     touched: np.ndarray,
     columns: np.ndarray,
     kept: np.ndarray,
@@ -53,4 +54,4 @@ def _multiply(
         size = 0
         for entry in range(left.starts[row], left.starts[row + 1]):
             size = add_row(right, left.columns[entry], left.values[entry], sums, touched, size)
-        drain(sums, touched[:size], columns[row], kept[row])
+        drain(sums, touched[:size], spare, columns[row], kept[row])

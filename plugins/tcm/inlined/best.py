@@ -1,13 +1,44 @@
 """Keeping the best few of many scores."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from tcm.inlined import inlined
 
-if TYPE_CHECKING:
-    from tcm.rows import Rows
+_HALVINGS = 12
+_TINY = np.float32(1e-9)
+
+
+@inlined
+def cut(values: np.ndarray, wanted: int) -> tuple[np.float32, np.float32, int]:
+    """Bounds on the `wanted`th largest value, and how many to take between them.
+
+    The lower always holds, and the upper does for values up to 1.
+    """
+    if len(values) <= wanted:
+        return np.float32(0), np.float32(0), 0
+    low, high, above = _TINY, np.float32(2), 0
+    for _ in range(_HALVINGS):
+        middle, count = np.sqrt(low * high), np.int32(0)
+        for entry in range(len(values)):
+            count = np.int32(count + (values[entry] >= middle))
+        if count > wanted:
+            low = middle
+        else:
+            high, above = middle, int(count)
+    return (low if low > _TINY else np.float32(0)), high, wanted - above
+
+
+@inlined
+def keep_best(scores: np.ndarray, places: np.ndarray, kept: np.ndarray) -> None:
+    """Fill a falling list with the highest positive scores, and then with 0 at place -1."""
+    for slot in range(len(kept)):
+        places[slot], kept[slot] = -1, 0
+    # Counting is so much quicker than inserting that it pays to find the bar first.
+    bar = np.nextafter(cut(scores, len(kept))[0], np.float32(0))
+    for place in range(len(scores)):
+        if scores[place] > bar:
+            insert(place, scores[place], places, kept)
+            bar = max(bar, kept[-1])
 
 
 @inlined
@@ -18,31 +49,3 @@ def insert(item: int, score: float, items: np.ndarray, scores: np.ndarray) -> No
         items[slot], scores[slot] = items[slot - 1], scores[slot - 1]
         slot -= 1
     items[slot], scores[slot] = item, score
-
-
-@inlined
-def add_row(
-    table: "Rows", row: int, weight: float, sums: np.ndarray, touched: np.ndarray, count: int
-) -> int:
-    """sums += weight * table[row]. `touched` lists the sums above 0; returns their new count."""
-    columns = table.columns[table.starts[row] : table.starts[row + 1]]
-    values = table.values[table.starts[row] : table.starts[row + 1]]
-    for entry in range(len(columns)):
-        column, term = np.uint32(columns[entry]), weight * values[entry]
-        so_far = sums[column]
-        touched[np.uint64(count)] = column
-        count += (so_far == 0) & (term > 0)
-        sums[column] = so_far + term
-    return count
-
-
-@inlined
-def drain(sums: np.ndarray, touched: np.ndarray, items: np.ndarray, scores: np.ndarray) -> None:
-    """Insert the touched sums into a falling list, and zero them."""
-    floor = scores[-1]
-    for item in touched:
-        score = sums[np.uint32(item)]
-        sums[np.uint32(item)] = 0
-        if score > floor:
-            insert(item, score, items, scores)
-            floor = scores[-1]

@@ -1,6 +1,6 @@
 """Hints to the processor's cache."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from llvmlite import ir
@@ -9,9 +9,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 from tcm.inlined import inlined
-
-if TYPE_CHECKING:
-    from tcm.rows import Rows
+from tcm.rows import Rows
 
 _AHEAD = 3
 _LINE = 16  # entries in a cache line
@@ -43,7 +41,7 @@ def prefetch_span(array: np.ndarray, start: int, stop: int) -> None:
 
 
 @inlined
-def prefetch_rows(table: "Rows", places: np.ndarray, entry: int) -> None:
+def prefetch_rows(table: Rows, places: np.ndarray, entry: int) -> None:
     """Start loading the rows of `table` that a walk through `places` will soon reach."""
     if entry + 2 * _AHEAD < len(places):
         prefetch(table.starts, places[entry + 2 * _AHEAD])

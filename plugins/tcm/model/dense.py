@@ -3,7 +3,7 @@
 import numpy as np
 
 from tcm.evaluation.interface import Ranking
-from tcm.inlined.best import insert
+from tcm.inlined.best import keep_best
 from tcm.inlined.prefetching import prefetch_rows
 from tcm.parallel import lean_kernel
 from tcm.rows import Rows
@@ -33,9 +33,4 @@ def best(scores: np.ndarray, top: int) -> Ranking:
 @lean_kernel
 def _select(scores: np.ndarray, ranking: Ranking) -> None:
     for user in range(len(scores)):
-        row, columns, values = scores[user], ranking.tags[user], ranking.scores[user]
-        floor = values[-1]
-        for column in range(len(row)):
-            if row[column] > floor:
-                insert(column, row[column], columns, values)
-                floor = values[-1]
+        keep_best(scores[user], ranking.tags[user], ranking.scores[user])

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tcm.inlined.best import add_row
+from tcm.inlined.sums import add_row
 from tcm.inlined.prefetching import prefetch_rows
 from tcm.model.base import Table
 from tcm.model.training_set import Occurrences

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from tcm.corpus.sources import BY_NAME
-from tcm.inlined.best import add_row, drain
-from tcm.inlined.prefetching import prefetch_rows
+from tcm.inlined.sums import add_row, drain
+from tcm.inlined.prefetching import prefetch, prefetch_rows
 from tcm.model.plus.trimming import largest
 from tcm.model.scope import BySource, by_source
 from tcm.parallel import lean_kernel
@@ -46,80 +46,77 @@ class Lookalikes(NamedTuple):
             postings[name] = users._replace(values=values)
         return cls(postings, labels)
 
-    def vote(self, weights: BySource, own_tags: Rows, votes: np.ndarray) -> np.ndarray:
-        """Fill 2 x users x tags with the votes of the wide circle and the narrow one.
+    def find(self, weights: BySource, own_tags: Rows) -> "Circles":
+        size, shape = self.labels.height, (own_tags.height, _WIDE)
+        circles = Circles(np.empty(shape, np.int32), np.empty(shape, np.float32))
+        buffers = np.zeros(size, np.float32), np.empty(size + 1, np.int32), np.empty(size, "f4")
+        _search(weights, by_source(self.postings), *buffers, circles)
+        _drop_useless(self.labels, own_tags, circles)
+        return circles
 
-        Returns each user's similarity to their nearest lookalike.
-        """
-        size = self.labels.height
-        search = _Search(
-            np.zeros(size, np.float32),
-            np.empty(size + 1, np.int32),
-            np.empty(_WIDE, np.int32),
-            np.empty(_WIDE, np.float32),
-        )
-        nearest = np.zeros(own_tags.height, np.float32)
-        _vote(weights, own_tags, by_source(self.postings), self.labels, search, votes, nearest)
-        return nearest
+    def vote(self, circles: "Circles", wide: np.ndarray, narrow: np.ndarray) -> None:
+        """Add to users x tags the votes of the whole circle, and of its nearest few."""
+        _count_votes(self.labels, circles, _WIDE, wide)
+        _count_votes(self.labels, circles, _NARROW, narrow)
 
 
-class _Search(NamedTuple):
-    sums: np.ndarray
-    touched: np.ndarray
-    found: np.ndarray
+class Circles(NamedTuple):
+    """Each user's lookalikes, the nearest first. One whose similarity is 0 does not count."""
+
+    members: np.ndarray
     similarities: np.ndarray
 
+    def span(self, users: slice) -> "Circles":
+        return Circles(self.members[users], self.similarities[users])
+
 
 @lean_kernel
-def _vote(
+def _search(
     weights: BySource,
-    own_tags: Rows,
     postings: BySource,
-    labels: Rows,
-    search: _Search,
-    votes: np.ndarray,
-    nearest: np.ndarray,
+    sums: np.ndarray,
+    touched: np.ndarray,
+    spare: np.ndarray,
+    out: Circles,
 ) -> None:
-    for user in range(len(nearest)):
-        touched = search.touched[: _add_postings(weights, user, postings, search)]
-        for rank in range(_WIDE):
-            search.similarities[rank] = 0
-        drain(search.sums, touched, search.found, search.similarities)
+    for user in range(len(out.members)):
+        size = 0
+        for source in range(len(weights)):
+            own, index = weights[source], postings[source]
+            for entry in range(own.starts[user], own.starts[user + 1]):
+                prefetch_rows(index, own.columns, entry)
+                place, weight = own.columns[entry], np.sqrt(own.values[entry])
+                size = add_row(index, place, weight, sums, touched, size)
+        drain(sums, touched[:size], spare, out.members[user], out.similarities[user])
+
+
+@lean_kernel
+def _drop_useless(labels: Rows, own_tags: Rows, circles: Circles) -> None:
+    """Someone with no further tag has nothing to offer. It is often the user themself."""
+    for user in range(len(circles.members)):
         own = own_tags.columns[own_tags.starts[user] : own_tags.starts[user + 1]]
-        for rank in range(_WIDE - 1, -1, -1):
-            if search.similarities[rank] > 0:
-                other = search.found[rank]
-                # Someone with no further tag has nothing to offer. It is often the user themself.
-                if _within(labels.columns[labels.starts[other] : labels.starts[other + 1]], own):
-                    search.similarities[rank] = 0
-                else:
-                    nearest[user] = search.similarities[rank]
-        _count_votes(search, _WIDE, labels, votes[0, user])
-        _count_votes(search, _NARROW, labels, votes[1, user])
+        members = circles.members[user]
+        for other in members:
+            prefetch(labels.columns, labels.starts[other])
+        for rank, other in enumerate(members):
+            if other >= 0 and _within(
+                labels.columns[labels.starts[other] : labels.starts[other + 1]], own
+            ):
+                circles.similarities[user, rank] = 0
 
 
 @lean_kernel
-def _add_postings(weights: BySource, user: int, postings: BySource, search: _Search) -> int:
-    size = 0
-    for source in range(len(weights)):
-        own, index = weights[source], postings[source]
-        for entry in range(own.starts[user], own.starts[user + 1]):
-            prefetch_rows(index, own.columns, entry)
-            place, weight = own.columns[entry], np.sqrt(own.values[entry])
-            size = add_row(index, place, weight, search.sums, search.touched, size)
-    return size
-
-
-@lean_kernel
-def _count_votes(search: _Search, circle: int, labels: Rows, votes: np.ndarray) -> None:
-    total = 0.0
-    for similarity in search.similarities[:circle]:
-        total += np.float64(similarity) ** 3
-    for rank in range(circle):
-        if search.similarities[rank] > 0:
-            other, vote = search.found[rank], np.float64(search.similarities[rank]) ** 3 / total
-            for tag in labels.columns[labels.starts[other] : labels.starts[other + 1]]:
-                votes[tag] += vote
+def _count_votes(labels: Rows, circles: Circles, size: int, votes: np.ndarray) -> None:
+    for user in range(len(votes)):
+        members, similarities = circles.members[user], circles.similarities[user]
+        total = 0.0
+        for rank in range(size):
+            total += np.float64(similarities[rank]) ** 3
+        for rank in range(size):
+            if similarities[rank] > 0:
+                other, vote = members[rank], np.float64(similarities[rank]) ** 3 / total
+                for tag in labels.columns[labels.starts[other] : labels.starts[other + 1]]:
+                    votes[user, tag] += vote
 
 
 @lean_kernel

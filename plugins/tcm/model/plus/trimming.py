@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from tcm.inlined.best import cut
 from tcm.packed import Packed
 from tcm.parallel import chunks, in_threads, lean_kernel
 from tcm.rows import Rows
 
-_HALVINGS = 12
 _CHUNK_ROWS = 512
 
 
@@ -32,7 +32,7 @@ def largest_weights(weights: Packed, chosen: np.ndarray, most: int, threads: int
 def _keep_largest(rows: Rows, rescale: bool, out: Rows) -> None:
     for row in range(len(rows.starts) - 1):
         entry, size, stop = rows.starts[row], out.starts[row], out.starts[row + 1]
-        low, high, ties = _cut(rows.values[entry : rows.starts[row + 1]], stop - size)
+        low, high, ties = cut(rows.values[entry : rows.starts[row + 1]], stop - size)
         while size < stop and entry < rows.starts[row + 1]:
             value = rows.values[entry]
             is_tie = (value >= low) & (value < high) & (ties > 0)
@@ -47,20 +47,3 @@ def _keep_largest(rows: Rows, rescale: bool, out: Rows) -> None:
                 total += kept[index]
             for index in range(len(kept)):
                 kept[index] /= total
-
-
-@lean_kernel
-def _cut(values: np.ndarray, wanted: int) -> tuple[np.float32, np.float32, int]:
-    """Bounds on the `wanted`th largest of values up to 1, and how many to take between them."""
-    if len(values) <= wanted:
-        return np.float32(0), np.float32(0), 0
-    low, high, above = np.float32(1e-9), np.float32(2), 0
-    for _ in range(_HALVINGS):
-        middle, count = np.sqrt(low * high), np.int32(0)
-        for entry in range(len(values)):
-            count += np.int32(values[entry] >= middle)
-        if count > wanted:
-            low = middle
-        else:
-            high, above = middle, int(count)
-    return (low if low > np.float32(1e-9) else np.float32(0)), high, wanted - above

@@ -12,7 +12,7 @@ from tcm.model.dense import add_product, best
 from tcm.model.plus import candidates
 from tcm.model.plus.candidates import CONTRAST, FEATURES, NARROW_VOTE, VIEWS, WIDE_VOTE, Known
 from tcm.model.plus.contrast import Contrast, predict_all
-from tcm.model.plus.lookalikes import Lookalikes
+from tcm.model.plus.lookalikes import Circles, Lookalikes
 from tcm.model.plus.trimming import largest
 from tcm.model.scope import Scope, by_source, source_values
 from tcm.parallel import chunks
@@ -62,11 +62,12 @@ class Describer:
         users, tag_count = batch.own_tags.height, len(self._views.shares)
         tags = np.empty((users, count), np.int32)
         features = np.zeros((users, count, FEATURES), np.float32)
+        circles = self._views.lookalikes.find(by_source(batch.weights, users), batch.own_tags)
         for part in chunks(users, _CACHED_SCORES // (VIEWS * tag_count + 1) + 1):
-            tags[part] = self._describe(batch.span(part), features[part]).tags
+            tags[part] = self._describe(batch.span(part), circles.span(part), features[part]).tags
         return tags, features
 
-    def _describe(self, batch: Batch, features: np.ndarray) -> Ranking:
+    def _describe(self, batch: Batch, circles: Circles, features: np.ndarray) -> Ranking:
         views, (users, count, _) = self._views, features.shape
         weights = by_source(batch.weights, users)
         scores = np.zeros((VIEWS + 1, users, len(views.shares)), np.float32)
@@ -75,14 +76,13 @@ class Describer:
                 add_product(weights[index], views.tables[source.name].phi, 1.0, scores[index])
         _, biases, scales = views.contrast
         predict_all(weights, self._coefficients, scales, biases, scores[CONTRAST])
-        nearest = views.lookalikes.vote(
-            weights, batch.own_tags, scores[WIDE_VOTE : NARROW_VOTE + 1]
-        )
+        views.lookalikes.vote(circles, scores[WIDE_VOTE], scores[NARROW_VOTE])
 
         estimates = scores[VIEWS]
         candidates.first_estimates(scores, self._known, weights, estimates)
         batch.exclude(estimates)
         found = best(estimates, count)
         slots = np.full(len(views.shares), -1, np.int32)
+        nearest = circles.similarities.max(axis=1)
         candidates.describe(scores, self._known, weights, found, nearest, slots, features)
         return found
