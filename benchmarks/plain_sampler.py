@@ -5,8 +5,8 @@ The tests hold the real sampler against this one, and the benchmarks time the tw
 
 import numpy as np
 
+from tcm.kernels import kernel
 from tcm.model.training_set import TrainingSet
-from tcm.parallel import kernel
 from tcm.rows import Rows
 
 

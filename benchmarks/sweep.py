@@ -5,10 +5,11 @@ import numpy as np
 from benchmarks.measuring import median_seconds, show
 from benchmarks.plain_sampler import PlainSampler
 from tcm.corpus.split import Split
+from tcm.kernels import lean_kernel
 from tcm.model.gibbs import Sampler
 from tcm.model.paper import paper_sources
 from tcm.model.training_set import TrainingSet
-from tcm.parallel import in_threads, lean_kernel
+from tcm.parallel import in_threads
 
 _STREAMED_BYTES = 1 << 31
 

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from tcm.inlined.packing import EXPONENT_BITS, column_of, pack, weight_of
-from tcm.parallel import chunks, in_threads, lean_kernel
+from tcm.kernels import lean_kernel
+from tcm.parallel import chunks, in_threads
 from tcm.rows import Rows
 
 _CHUNK_ROWS = 4096

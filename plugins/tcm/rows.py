@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tcm.parallel import lean_kernel
+from tcm.kernels import lean_kernel
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array

@@ -1,10 +1,16 @@
 -- One row an edge that is repeated, lacks an end, or leads back to its follower.
--- Grouping by a hash first spares a table of every pair of ids.
-with suspects as (
-    select hash(follower_id, followee_id) as edge
+-- Sorting hashes first spares a table of every pair of ids.
+with edges as not materialized (
+    select
+        hash(follower_id, followee_id) as edge,
+        coalesce(follower_id = followee_id, true) as is_broken
     from follows
-    group by edge
-    having count(*) > 1 or bool_or(coalesce(follower_id = followee_id, true))
+),
+
+suspects as (
+    select edge
+    from edges
+    qualify is_broken or edge = lag(edge) over (order by edge)
 )
 
 select

@@ -17,7 +17,8 @@ from tcm.baselines.tuning import Tuned, best_choice
 from tcm.corpus.corpus import Profiles
 from tcm.corpus.split import Split
 from tcm.evaluation.interface import Method, Ranking
-from tcm.parallel import chunks, kernel, lean_kernel
+from tcm.kernels import kernel, lean_kernel
+from tcm.parallel import chunks
 from tcm.rows import Rows
 
 _PAPER_SMOOTHING = 0.15

@@ -6,8 +6,9 @@ import numpy as np
 
 from tcm.evaluation.interface import Ranking
 from tcm.inlined.sums import add_row, drain
+from tcm.kernels import lean_kernel
 from tcm.model.dense import best
-from tcm.parallel import chunks, in_threads, lean_kernel
+from tcm.parallel import chunks, in_threads
 from tcm.rows import Rows
 
 _CHUNK_USERS = 256

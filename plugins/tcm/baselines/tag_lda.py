@@ -15,7 +15,8 @@ from tcm.baselines.tuning import Tuned, best_choice
 from tcm.corpus.corpus import Profiles
 from tcm.corpus.split import Split
 from tcm.evaluation.interface import Method, Ranking
-from tcm.parallel import in_threads, kernel
+from tcm.kernels import kernel
+from tcm.parallel import in_threads
 from tcm.rows import Rows
 
 _TOPICS = (20, 60, 200, 1000)  # The paper's choice is 200.

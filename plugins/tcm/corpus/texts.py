@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from tcm.inlined.prefetching import prefetch
-from tcm.parallel import lean_kernel
+from tcm.kernels import lean_kernel
 
 if TYPE_CHECKING:
     import pyarrow as pa

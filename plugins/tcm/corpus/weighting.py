@@ -11,8 +11,9 @@ import numpy as np
 from tcm.corpus.corpus import Profiles
 from tcm.corpus.sources import Source
 from tcm.inlined.prefetching import prefetch_rows
+from tcm.kernels import lean_kernel
 from tcm.packed import Packed
-from tcm.parallel import chunks, lean_kernel, streamed
+from tcm.parallel import chunks, streamed
 from tcm.rows import Rows, positions
 
 _CHUNK_USERS = 1024

@@ -1,13 +1,13 @@
 """Turning a column of texts into words, a batch at a time, on several threads."""
 
-from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import islice
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from tcm.dumps.text import NOT_WORDS, joined_words
+from tcm.parallel import streamed
 
 BATCH_ROWS = 2048
 _ROW_GROUP_BATCHES = 32
@@ -23,14 +23,9 @@ def with_words(rows: pa.RecordBatchReader, words_of: WordsOf, threads: int) -> I
     def convert(batch: pa.RecordBatch) -> pa.RecordBatch:
         return batch.set_column(place, "words", words_of(batch[place]))
 
-    with ThreadPoolExecutor(threads) as pool:
-        pending: deque[Future[pa.RecordBatch]] = deque()
-        for batch in rows:
-            pending.append(pool.submit(convert, batch))
-            if len(pending) == _ROW_GROUP_BATCHES + 2 * threads:
-                done = [pending.popleft().result() for _ in range(_ROW_GROUP_BATCHES)]
-                yield pa.Table.from_batches(done)
-        yield pa.Table.from_batches([future.result() for future in pending], rows.schema)
+    converted = streamed(convert, rows, threads)
+    while group := list(islice(converted, _ROW_GROUP_BATCHES)):
+        yield pa.Table.from_batches(group)
 
 
 def all_words(texts: pa.Array) -> pa.Array:

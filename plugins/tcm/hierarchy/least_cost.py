@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tcm.hierarchy.tree import LEAST_SIMILARITY, ROOT
-from tcm.parallel import lean_kernel
+from tcm.kernels import lean_kernel
 from tcm.rows import Rows
 
 TOP_LEVEL = 6  # as on slide 28

@@ -5,7 +5,7 @@ import numpy as np
 from tcm.evaluation.interface import Ranking
 from tcm.inlined.best import keep_best
 from tcm.inlined.prefetching import prefetch_rows
-from tcm.parallel import lean_kernel
+from tcm.kernels import lean_kernel
 from tcm.rows import Rows
 
 

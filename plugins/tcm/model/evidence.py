@@ -8,8 +8,8 @@ import numpy as np
 from tcm.corpus.sources import SOURCES
 from tcm.inlined.best import insert
 from tcm.inlined.prefetching import prefetch_rows
+from tcm.kernels import lean_kernel
 from tcm.model.scope import BySource, by_source, source_values
-from tcm.parallel import lean_kernel
 from tcm.rows import Rows
 
 MOST_EVIDENCE = 3

@@ -16,9 +16,10 @@ import numpy as np
 from tcm.inlined import inlined
 from tcm.inlined.packing import column_of, weight_of
 from tcm.inlined.prefetching import prefetch, prefetch_span
+from tcm.kernels import lean_kernel
 from tcm.model.training_set import TrainingSet
 from tcm.packed import Packed
-from tcm.parallel import in_threads, lean_kernel
+from tcm.parallel import in_threads
 
 _BATCHES = 4
 _BLOCK = 128

@@ -10,8 +10,8 @@ from tcm.corpus.sources import BY_NAME, SOURCES, Source
 from tcm.corpus.split import Split
 from tcm.corpus.weighting import Lexicon, weigh
 from tcm.inlined.packing import column_of
+from tcm.kernels import lean_kernel
 from tcm.packed import Packed
-from tcm.parallel import lean_kernel
 from tcm.rows import Rows
 
 BySource = tuple[Rows, ...]

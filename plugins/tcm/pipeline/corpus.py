@@ -46,7 +46,7 @@ def filter_users(run: Run, out: Path) -> Summary:
         kept_users, kept_tags = "from kept_users", query("filter/kept_tags")
         pq.write_table(connection.sql(kept_users).to_arrow_table(), out / "kept_users.parquet")
         pq.write_table(connection.sql(kept_tags).to_arrow_table(), out / "kept_tags.parquet")
-        corpus = encode(connection)
+        corpus = encode(connection, settings.thread_count)
     storage.save(out / CORPUS, corpus)
 
     found = corpus.tags.find(map(fold_tag, settings.blocked_tags))

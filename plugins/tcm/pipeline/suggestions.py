@@ -9,6 +9,7 @@ import pyarrow.parquet as pq
 
 from tcm.corpus.corpus import Corpus
 from tcm.corpus.texts import Texts
+from tcm.database import connect, literal_path
 from tcm.model import suggestions
 from tcm.model.store import open_model
 from tcm.model.suggestions import SOURCE_NAMES, Suggestions, blocked_places, spellings
@@ -16,7 +17,6 @@ from tcm.parallel import chunks
 from tcm.pipeline.corpus import load_corpus
 from tcm.pipeline.model import SUGGESTER
 from tcm.pipeline.run import Run, Summary
-from tcm.storage import share_file
 
 log = logging.getLogger(__name__)
 
@@ -62,16 +62,11 @@ def suggest(run: Run, out: Path, index: int) -> Summary:
 def collect_suggestions(run: Run, out: Path) -> Summary:
     """Join the shards into `suggestions.parquet`, sorted by user and rank."""
     shards = range(run.summary("plan_shards")["shards"])
-    files = [run.output("suggest", index) / _FILE for index in shards]
+    files = [literal_path(run.output("suggest", index) / _FILE) for index in shards]
     target = out / "release" / _FILE
     target.parent.mkdir()
-    if len(files) == 1:
-        share_file(files[0], target)
-    else:
-        with pq.ParquetWriter(target, _SCHEMA) as writer:
-            for file in map(pq.ParquetFile, files):
-                for group in range(file.num_row_groups):
-                    writer.write_table(file.read_row_group(group))
+    with connect(run.settings, out) as connection:
+        connection.read_parquet(files, hive_partitioning=False).write_parquet(str(target))
     corpus = load_corpus(run)
     served = sum(run.summary("suggest", index)["users"] for index in shards)
     return {

@@ -6,8 +6,8 @@ import numpy as np
 
 from tcm.corpus.sources import SOURCES
 from tcm.evaluation.interface import Ranking
+from tcm.kernels import lean_kernel
 from tcm.model.scope import BySource
-from tcm.parallel import lean_kernel
 from tcm.rows import Rows
 
 CANDIDATES = 40

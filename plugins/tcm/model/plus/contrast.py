@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from tcm.inlined.prefetching import prefetch_rows
+from tcm.kernels import lean_kernel
 from tcm.model.base import Table
 from tcm.model.scope import BySource, by_source
-from tcm.parallel import lean_kernel
 from tcm.rows import Rows
 
 _RATE = np.float32(1.0)

@@ -14,11 +14,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tcm.inlined.sums import add_row
 from tcm.inlined.prefetching import prefetch_rows
+from tcm.inlined.sums import add_row
+from tcm.kernels import lean_kernel
 from tcm.model.base import Table
 from tcm.model.training_set import Occurrences
-from tcm.parallel import in_threads, lean_kernel
+from tcm.parallel import in_threads
 from tcm.rows import Rows
 
 _GROUPS_A_THREAD = 4

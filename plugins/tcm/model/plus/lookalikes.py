@@ -9,11 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from tcm.corpus.sources import BY_NAME
-from tcm.inlined.sums import add_row, drain
 from tcm.inlined.prefetching import prefetch, prefetch_rows
+from tcm.inlined.sums import add_row, drain
+from tcm.kernels import lean_kernel
 from tcm.model.plus.trimming import largest
 from tcm.model.scope import BySource, by_source
-from tcm.parallel import lean_kernel
 from tcm.rows import Rows
 
 _WIDE = 60

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tcm.parallel import lean_kernel
+from tcm.kernels import lean_kernel
 
 _HIDDEN = 32
 _BATCH = 128

@@ -3,8 +3,9 @@
 import numpy as np
 
 from tcm.inlined.best import cut
+from tcm.kernels import lean_kernel
 from tcm.packed import Packed
-from tcm.parallel import chunks, in_threads, lean_kernel
+from tcm.parallel import chunks, in_threads
 from tcm.rows import Rows
 
 _CHUNK_ROWS = 512

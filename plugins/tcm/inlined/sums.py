@@ -1,0 +1,36 @@
+"""Summing sparse rows in a dense buffer, with a list of the places that were touched."""
+
+import numpy as np
+
+from tcm.inlined import inlined
+from tcm.inlined.best import keep_best
+from tcm.rows import Rows
+
+
+@inlined
+def add_row(
+    table: Rows, row: int, weight: float, sums: np.ndarray, touched: np.ndarray, count: int
+) -> int:
+    """sums += weight * table[row]. `touched` lists the sums above 0; returns their new count."""
+    columns = table.columns[table.starts[row] : table.starts[row + 1]]
+    values = table.values[table.starts[row] : table.starts[row + 1]]
+    for entry in range(len(columns)):
+        column, term = np.uint32(columns[entry]), weight * values[entry]
+        so_far = sums[column]
+        touched[np.uint64(count)] = column
+        count += (so_far == 0) & (term > 0)
+        sums[column] = so_far + term
+    return count
+
+
+@inlined
+def drain(
+    sums: np.ndarray, touched: np.ndarray, spare: np.ndarray, best: np.ndarray, kept: np.ndarray
+) -> None:
+    """Fill a falling list with the highest sums, and zero them all."""
+    for index, place in enumerate(touched):
+        spare[index] = sums[np.uint32(place)]
+        sums[np.uint32(place)] = 0
+    keep_best(spare[: len(touched)], best, kept)
+    for slot in range(min(len(best), len(touched))):
+        best[slot] = touched[best[slot]]
