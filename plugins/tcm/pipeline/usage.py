@@ -12,14 +12,14 @@ import pyarrow as pa
 
 _MEGABYTE = 2**20
 _SAMPLE_SECONDS = 0.02
-_WORTH_RETURNING_MB = 1024
+_WORTH_RETURNING = 512 * _MEGABYTE  # of growth; a full collection takes 0.3 s
 
 
 @contextmanager
 def measured() -> Iterator[dict[str, float]]:
     """After the block, the dict holds its `seconds` and the process's `peak_mb` during it."""
     process, done = psutil.Process(), threading.Event()
-    peak = process.memory_info().rss
+    peak = at_first = process.memory_info().rss
 
     def watch() -> None:
         nonlocal peak
@@ -34,7 +34,7 @@ def measured() -> Iterator[dict[str, float]]:
     finally:
         done.set()
     usage.update(seconds=round(time.perf_counter() - start, 3), peak_mb=peak // _MEGABYTE)
-    if usage["peak_mb"] > _WORTH_RETURNING_MB:
+    if peak - at_first > _WORTH_RETURNING:
         _return_memory()
 
 
