@@ -113,7 +113,9 @@ def _predict(
 @lean_kernel
 def _descend(weights: BySource, labels: Rows, order: np.ndarray, state: _State) -> None:
     errors, scales = state.errors, state.scales
-    for user in order:
+    for turn, user in enumerate(order):
+        for own in weights:
+            prefetch_rows(own, order, turn)
         _predict(weights, user, state.coefficients, scales, state.biases, errors)
         for tag in labels.columns[labels.starts[user] : labels.starts[user + 1]]:
             errors[tag] -= 1
