@@ -17,7 +17,6 @@ from benchmarks.measuring import show, timed
 from benchmarks.readers import time_readers
 from benchmarks.sweep import time_sweeps
 from benchmarks.trees import time_trees
-from tcm import storage
 from tcm.corpus.corpus import Corpus
 from tcm.corpus.split import Split, fold
 from tcm.dumps.sample import tag_count_for
@@ -43,8 +42,7 @@ def accuracy(scratch: Path) -> Ratios:
         return {}
     for name, threshold in THRESHOLDS.items():
         compare_accuracy(name, split_of_dump(REAL_DATA / name, threshold))
-    run = whole_run.time_run(REAL_DATA / "citeulike", scratch / "small", THRESHOLDS["citeulike"])
-    whole_run.show_overhead("citeulike", run)
+    whole_run.show_overhead(REAL_DATA / "citeulike", scratch / "small", THRESHOLDS["citeulike"])
     return {}
 
 
@@ -56,7 +54,7 @@ def full_size(scratch: Path) -> Ratios:
     )
     whole_run.show_growth(tenth, full)
     release = tcm.load(workspace)
-    corpus = storage.load(release.folder / "model" / "corpus", Corpus)
+    corpus = Corpus.of_release(release.folder)
     ours, plain = time_sweeps(Split(corpus, release.settings))
     requests = time_requests(workspace)
     show("The REST API at full size, 8 clients", requests)
@@ -78,10 +76,9 @@ def parts(scratch: Path) -> Ratios:
     split, tested = fold(split_of_dump(generated(scratch, users), tag_count_for(users)), 0)
     rows: list[tuple] = [("", "training", "suggesting")]
     for name, method in METHODS.items():
-        model, training = timed(partial(method.fit, split))
-        rows.append(
-            (name, training, timed(partial(model.rank, split.profiles(tested), MOST_SUGGESTED))[1])
-        )
+        rank = partial(method.fit(split).rank, split.profiles(tested), MOST_SUGGESTED)
+        rank()  # Compiling is not timed.
+        rows.append((name, timed(partial(method.fit, split))[1], timed(rank)[1]))
     show("Each method on one fold at a twentieth of the size, s", rows)
     return {}
 

@@ -13,7 +13,6 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from tcm import storage
 from tcm.corpus.corpus import Corpus
 from tcm.runtime import server
 from tcm.runtime.environment import LOOPBACK
@@ -103,7 +102,7 @@ def _send(connection: HTTPConnection, path: str, body: bytes | None, token: str 
 
 def _profiles(workspace: Path, count: int) -> list[bytes]:
     """New users made of crawled ones: a description, some posts and the follows of each."""
-    corpus = storage.load(Workspace(workspace).current / "model" / "corpus", Corpus)
+    corpus = Corpus.of_release(Workspace(workspace).current)
     profiles, random, bodies = corpus.profiles, np.random.default_rng(0), []
     for user in random.choice(corpus.eligible, count):
         words = corpus.words.take(random.permutation(profiles.messages.row(user)[0]))

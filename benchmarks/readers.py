@@ -4,7 +4,6 @@ import csv
 import json
 import random
 import shutil
-import time
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -13,6 +12,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from openpyxl import Workbook
 
+from benchmarks.measuring import median_seconds
 from tcm.dumps.ingest import ingest_dump
 from tcm.settings import Settings
 
@@ -60,9 +60,8 @@ def _timed(
     dump.mkdir(parents=True)
     try:
         write(dump, posts)
-        start = time.perf_counter()
-        ingest_dump(dump, dump.with_name("ingested"), Settings(), segment=segment)
-        return time.perf_counter() - start
+        out = dump.with_name("ingested")
+        return median_seconds(lambda: ingest_dump(dump, out, Settings(), segment=segment))
     finally:
         shutil.rmtree(dump.parent)
 

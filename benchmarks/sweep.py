@@ -5,6 +5,7 @@ import numpy as np
 from benchmarks.measuring import median_seconds, show
 from benchmarks.plain_sampler import PlainSampler
 from tcm.corpus.split import Split
+from tcm.inlined.sums import total_of
 from tcm.kernels import lean_kernel
 from tcm.model.gibbs import Sampler
 from tcm.model.paper import paper_sources
@@ -49,7 +50,4 @@ def _bandwidth(threads: int) -> float:
 
 @lean_kernel
 def _sum(values: np.ndarray) -> np.float32:
-    total = np.float32(0)
-    for index in range(len(values)):
-        total += values[index]
-    return total
+    return total_of(values)

@@ -1,10 +1,11 @@
 """Seconds to rank tags and to build each tree, on generated documents."""
 
-from time import perf_counter
+from functools import partial
 
 import numpy as np
 from scipy.sparse import coo_array
 
+from benchmarks.measuring import timed
 from tcm.hierarchy.builders import BUILDERS, Study, build
 from tcm.hierarchy.vocabulary import Vocabulary
 from tcm.rows import Rows
@@ -25,14 +26,9 @@ def _seconds(tags: int) -> dict[str, float]:
     names = [f"tag {tag}" for tag in range(tags)]
     vocabulary = Vocabulary(names, names, [name.split() for name in names])
 
-    started = perf_counter()
-    study = Study.of(vocabulary, documents, settings.thread_count)
-    seconds = {"ranking": perf_counter() - started}
-    for method in BUILDERS:
-        started = perf_counter()
-        build(method, study, settings)
-        seconds[method] = perf_counter() - started
-    return seconds
+    study, ranking = timed(partial(Study.of, vocabulary, documents, settings.thread_count))
+    builders = {method: timed(partial(build, method, study, settings))[1] for method in BUILDERS}
+    return {"ranking": ranking, **builders}
 
 
 def _documents(tags: int) -> Rows:

@@ -43,7 +43,7 @@ def split_of(people, **changes):
     with connect(settings) as connection:
         load_people(connection, people)
         apply_filter(connection, settings)
-        return Split(encode(connection), settings)
+        return Split(encode(connection, settings.thread_count), settings)
 
 
 @cache

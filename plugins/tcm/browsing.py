@@ -46,7 +46,7 @@ class Browser:
     def __init__(self, folder: Path, settings: Settings, suggest: Callable[..., Answer]) -> None:
         self._hierarchy = storage.load(folder / "model" / "tree", Hierarchy)
         self._tuning = storage.load(folder / "model" / "recommender", Tuning)
-        self._words = storage.load(folder / "model" / "corpus", Corpus).words
+        self._words = Corpus.of_release(folder).words
         self._correspondences_file = np.memmap(folder / "correspondences.parquet", mode="r")
         # Its owner's method: a cycle would keep an old release pinned until a full collection.
         self._suggest: Callable[[], Any] = WeakMethod(suggest)

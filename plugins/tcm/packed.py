@@ -50,10 +50,6 @@ class Packed(NamedTuple):
         return joined
 
     @property
-    def height(self) -> int:
-        return len(self.starts) - 1
-
-    @property
     def lengths(self) -> np.ndarray:
         return np.diff(self.starts)
 

@@ -6,7 +6,6 @@ from itertools import pairwise
 from pathlib import Path
 from typing import BinaryIO
 
-from tcm import storage
 from tcm.browsing import Browser
 from tcm.corpus import queries
 from tcm.corpus.corpus import Corpus
@@ -31,7 +30,7 @@ class Release:
         self._pin = pin(folder / MANIFEST)
         self.manifest = read_manifest(folder)
         self.settings = settings = Settings().updated(self.manifest["settings"])
-        self._corpus = corpus = storage.load(folder / "model" / "corpus", Corpus)
+        self._corpus = corpus = Corpus.of_release(folder)
         self._model = open_model(folder / "model" / "suggester", corpus, settings)
         self._blocked = blocked_places(self._model, corpus, settings.blocked_tags)
         self._browser = Browser(folder, settings, self.suggest)

@@ -149,6 +149,12 @@ def test_a_workspace_inside_the_dump_is_passed_over(bench, tmp_path):
     assert bench.rows(tmp_path, "users") == [("1", None)]
 
 
+def test_an_object_that_holds_a_column_is_not_called_unused(bench):
+    files = {"messages.jsonl": [{"author": {"id": 1, "age": 3}, "text": "hello"}]}
+    _, report = bench.ingest(files, columns={"messages.user_id": "author.id"})
+    assert report["formats"][0]["unused_columns"] == ["author.age"]
+
+
 def test_unused_columns_are_named(bench):
     _, report = bench.ingest({"users.csv": "user_id,bio\n1,hello\n"})
     assert report["formats"][0]["unused_columns"] == ["bio"]

@@ -26,7 +26,7 @@ def test_it_says_what_is_recognised_rejected_and_kept(run):
     files = {"users.csv": USERS + WORDLESS + ",nobody,a\n", "notes\x1b[2J.md": ""}
     said = run(files, "--set", "tag_count_over=5")
     assert "users: 42 rows in users.csv" in said
-    assert "notes?[2J.md" in said
+    assert r"notes\x1b[2J.md" in said
     assert "users 42 41 0 1" in said
     assert "users.csv line 43: no user_id" in said
     assert "40 users with a complete profile (description)" in said

@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from tcm.cli.overrides import add_set_option, read_overrides
+from tcm.cli.printing import printable
 from tcm.errors import TcmError
 from tcm.settings import Settings
 
@@ -93,4 +94,4 @@ def _print_section(title: str, lines: Sequence[str], total: int = 0) -> None:
     if lines:
         more = [f"and {total - len(lines):,} more"] if total > len(lines) else []
         for line in [title, *(f"  {line}" for line in [*lines, *more]), ""]:
-            print("".join(char if char.isprintable() else "?" for char in line), flush=True)
+            print(printable(line), flush=True)

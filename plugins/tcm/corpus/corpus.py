@@ -1,11 +1,15 @@
 """The whole crawl as arrays. Users, words and tags are numbered in sorted order."""
 
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from tcm import storage
 from tcm.corpus.texts import Texts
 from tcm.rows import Rows
+
+IN_RELEASE = Path("model", "corpus")
 
 
 class Profiles(NamedTuple):
@@ -40,3 +44,7 @@ class Corpus(NamedTuple):
     tag_names: Texts  # each tag's commonest spelling
     profiles: Profiles
     eligible: np.ndarray  # int32: the users with a complete profile and enough tags
+
+    @classmethod
+    def of_release(cls, release: Path) -> "Corpus":
+        return storage.load(release / IN_RELEASE, cls)

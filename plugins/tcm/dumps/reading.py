@@ -110,8 +110,13 @@ def _owner_named(file: str) -> str:
 
 
 def _unused(format_: Format, columns: Sequence[str]) -> list[str]:
-    wanted = set(map(key_of, format_.wanted))
-    return [name for name in columns if name.strip() and key_of(name) not in wanted]
+    """An object is used if a wanted column lies inside it."""
+    wanted = [f"{key_of(name)}." for name in format_.wanted]
+    return [
+        name
+        for name in columns
+        if name.strip() and not any(key.startswith(f"{key_of(name)}.") for key in wanted)
+    ]
 
 
 def _missing_column(format_: Format, columns: Sequence[str]) -> FileError:

@@ -1,10 +1,19 @@
-"""Summing sparse rows in a dense buffer, with a list of the places that were touched."""
+"""Sums: of an array, and of sparse rows in a dense buffer."""
 
 import numpy as np
 
 from tcm.inlined import inlined
 from tcm.inlined.best import keep_best
 from tcm.rows import Rows
+
+
+@inlined
+def total_of(values: np.ndarray) -> np.float32:
+    """Unlike numba's `sum`, this vectorises."""
+    total = np.float32(0)
+    for index in range(len(values)):
+        total += values[index]
+    return total
 
 
 @inlined

@@ -9,7 +9,6 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from tcm import storage
 from tcm.baselines.knn import KNN
 from tcm.baselines.netstm import NETSTM
 from tcm.baselines.popular import POPULAR
@@ -94,7 +93,7 @@ def summarise_comparison(run: Run, out: Path) -> Summary:
 
 
 def _whole_split(run: Run) -> Split:
-    return Split(storage.load(run.output("release") / "model" / "corpus", Corpus), run.settings)
+    return Split(Corpus.of_release(run.output("release")), run.settings)
 
 
 def _each(results: Sequence[Summary], key: str) -> list:

@@ -8,7 +8,7 @@ import pyarrow.parquet as pq
 
 from tcm import storage
 from tcm.corpus.build import encode
-from tcm.corpus.corpus import Corpus
+from tcm.corpus.corpus import IN_RELEASE, Corpus
 from tcm.corpus.filter import MERGED_TABLES, apply_filter, workable_threshold
 from tcm.corpus.sources import SOURCES
 from tcm.corpus.split import Split
@@ -21,7 +21,6 @@ from tcm.pipeline.run import Run, Summary
 
 log = logging.getLogger(__name__)
 
-CORPUS = Path("release", "model", "corpus")
 _WEIGHTS = "packed"
 _LOW_COVERAGE = 0.5
 
@@ -47,7 +46,7 @@ def filter_users(run: Run, out: Path) -> Summary:
         pq.write_table(connection.sql(kept_users).to_arrow_table(), out / "kept_users.parquet")
         pq.write_table(connection.sql(kept_tags).to_arrow_table(), out / "kept_tags.parquet")
         corpus = encode(connection, settings.thread_count)
-    storage.save(out / CORPUS, corpus)
+    storage.save(out / "release" / IN_RELEASE, corpus)
 
     found = corpus.tags.find(map(fold_tag, settings.blocked_tags))
     if unused := [tag for tag, at in zip(settings.blocked_tags, found, strict=True) if at < 0]:
@@ -90,7 +89,7 @@ def weigh_sources(run: Run, out: Path) -> Summary:
 
 
 def load_corpus(run: Run) -> Corpus:
-    return storage.load(run.output("filter_users") / CORPUS, Corpus)
+    return Corpus.of_release(run.output("filter_users") / "release")
 
 
 def whole_split(run: Run) -> Split:

@@ -30,7 +30,7 @@ def refuse_deleted_users(workspace: Workspace, release: Path) -> None:
         return
     from tcm.corpus.corpus import Corpus  # Only now is numba worth importing.
 
-    users = storage.load(release / "model" / "corpus", Corpus).user_ids
+    users = Corpus.of_release(release).user_ids
     for name in sorted(later):
         ids = pq.ParquetFile(workspace.deleted_users / name).read()["user_id"].to_pylist()
         if (users.find(ids) >= 0).any():

@@ -15,14 +15,14 @@ _CHUNK_USERS = 2048
 
 def weight_checks(sources: dict[str, Weights], corpus: Corpus) -> list[Check]:
     shapes = pd.DataFrame(
-        [(name, w.rows.height, len(corpus.eligible)) for name, w in sources.items()],
+        [(name, len(w.rows.lengths), len(corpus.eligible)) for name, w in sources.items()],
         columns=["source", "rows", "eligible_users"],
     )
     checks = [
         equal("Each source has a row for each eligible user", shapes, "rows", "eligible_users")
     ]
     for name, weights in sources.items():
-        if weights.rows.height == len(corpus.eligible):
+        if len(weights.rows.lengths) == len(corpus.eligible):
             checks += _source_checks(name, weights, corpus)
     return checks
 

@@ -13,7 +13,7 @@ from tcm.errors import TcmError
 from tcm.runtime import capacity
 from tcm.runtime.environment import LOOPBACK, airflow_environment
 from tcm.settings import Settings
-from tcm.workspace import Workspace, partial_name, read_json, write_json
+from tcm.workspace import Workspace, atomic_file, read_json, write_json
 
 USER = "admin"
 
@@ -102,7 +102,5 @@ def _write_configuration(workspace: Workspace) -> None:
         config.read(file, "utf-8")
     except configparser.Error as error:
         raise TcmError(f"{file} cannot be read: {error}") from error
-    partial = partial_name(file)
-    with partial.open("w", encoding="utf-8") as stream:
+    with atomic_file(file) as partial, partial.open("w", encoding="utf-8") as stream:
         config.write(stream)
-    partial.replace(file)

@@ -6,6 +6,7 @@ import numpy as np
 
 from tcm.corpus.sources import SOURCES
 from tcm.evaluation.interface import Ranking
+from tcm.inlined.sums import total_of
 from tcm.kernels import lean_kernel
 from tcm.model.scope import BySource
 from tcm.rows import Rows
@@ -34,7 +35,7 @@ class Known(NamedTuple):
 @lean_kernel
 def first_estimates(views: np.ndarray, known: Known, weights: BySource, out: np.ndarray) -> None:
     """The mean of three views, each scaled to a typical user's number of tags."""
-    typical = _total(known.shares)
+    typical = total_of(known.shares)
     for user in range(len(out)):
         summed, estimates = views[SOURCE_SUM, user], out[user]
         has_context = False
@@ -45,7 +46,7 @@ def first_estimates(views: np.ndarray, known: Known, weights: BySource, out: np.
         if has_context:
             for view in (SOURCE_SUM, CONTRAST, WIDE_VOTE):
                 scores = views[view, user]
-                _add(estimates, scores, typical / np.float32(3) / (_total(scores) + _TINY))
+                _add(estimates, scores, typical / np.float32(3) / (total_of(scores) + _TINY))
 
 
 @lean_kernel
@@ -145,11 +146,3 @@ def _describe_source(
 def _add(target: np.ndarray, scores: np.ndarray, weight: np.float32) -> None:
     for tag in range(len(target)):
         target[tag] += weight * scores[tag]
-
-
-@lean_kernel
-def _total(scores: np.ndarray) -> np.float32:
-    total = np.float32(0)
-    for tag in range(len(scores)):
-        total += scores[tag]
-    return total

@@ -3,6 +3,7 @@
 import numpy as np
 
 from tcm.inlined.best import cut
+from tcm.inlined.sums import total_of
 from tcm.kernels import lean_kernel
 from tcm.packed import Packed
 from tcm.parallel import chunks, in_threads
@@ -43,8 +44,6 @@ def _keep_largest(rows: Rows, rescale: bool, out: Rows) -> None:
             entry += 1
         if rescale:
             kept = out.values[out.starts[row] : stop]
-            total = np.float32(0)
-            for index in range(len(kept)):
-                total += kept[index]
+            total = total_of(kept)
             for index in range(len(kept)):
                 kept[index] /= total

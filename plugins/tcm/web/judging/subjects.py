@@ -6,7 +6,6 @@ from random import Random
 
 import numpy as np
 
-from tcm import storage
 from tcm.corpus.corpus import Corpus
 from tcm.release import Release
 from tcm.rows import Rows
@@ -28,7 +27,7 @@ def subjects(release: Release, text: str, random: Random) -> Iterator[Subject]:
     if text.strip():
         yield Subject(text, [])
         return
-    corpus = storage.load(release.folder / "model" / "corpus", Corpus)
+    corpus = Corpus.of_release(release.folder)
     profiles = corpus.profiles
     has_text = profiles.description.lengths + profiles.messages.lengths >= _ENOUGH_WORDS
     # A method can look up the tags of a user that it learned from, so others come first.
