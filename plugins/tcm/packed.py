@@ -1,4 +1,4 @@
-"""Rows of weights in half the bytes, for the training users. A sweep is as quick as it reads."""
+"""Rows of weights in half the bytes, for the training users."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple

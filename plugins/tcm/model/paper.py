@@ -1,4 +1,4 @@
-"""The Tag Correspondence Model exactly as published."""
+"""The Tag Correspondence Model as published."""
 
 from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise, starmap

@@ -9,26 +9,20 @@ import pyarrow.parquet as pq
 
 from tcm import storage
 from tcm.corpus.corpus import Corpus
-from tcm.corpus.sources import BY_NAME
-from tcm.corpus.split import Split
 from tcm.evaluation.metrics import hits
 from tcm.model import analysis, paper
-from tcm.model.base import Model
 from tcm.model.methods import TCM_PLUS
 from tcm.model.plus import training
 from tcm.model.plus.model import PlusModel
-from tcm.model.suggestions import spellings
 from tcm.model.validation import Validation, validate
 from tcm.pipeline.corpus import whole_split
+from tcm.pipeline.correspondences import write_correspondences
 from tcm.pipeline.run import Run, Summary
-from tcm.rows import Rows
 
 log = logging.getLogger(__name__)
 
 SUGGESTER = Path("release", "model", "suggester")
 _SHOWN_TAGS = 5
-_PUBLISHED_CORRESPONDENCES = 50
-_VECTOR_CORRESPONDENCES = 200
 
 
 def validate_sources(run: Run, out: Path) -> Summary:
@@ -78,7 +72,7 @@ def train(run: Run, out: Path) -> Summary:
     storage.save(out / SUGGESTER, model.parameters)
     conserved = {"tag": names.take(split.tags), "occurrences": split.tag_counts}
     pq.write_table(pa.table(conserved | {"assigned": assigned}), out / "counts.parquet")
-    _write_correspondences(split, model, beta, out)
+    write_correspondences(split, model, beta, out)
     return summary
 
 
@@ -105,30 +99,3 @@ def _case_study(corpus: Corpus, validation: Validation) -> Summary | None:
             for name, tags in (ranked | {"all": together.tags}).items()
         },
     }
-
-
-def _write_correspondences(split: Split, model: Model, beta: float, out: Path) -> None:
-    corpus, sources = split.corpus, list(model.tables)
-    found = analysis.characteristic_correspondences(
-        model.tables, split.tag_counts, beta, _VECTOR_CORRESPONDENCES
-    )
-    shown = analysis.Characteristic(*(c[found.ranks <= _PUBLISHED_CORRESPONDENCES] for c in found))
-    spelled = [
-        spellings(corpus, sources[source]).at(model.scope.lexicons[sources[source]].items[place])
-        for source, place in zip(shown.sources, shown.correspondences, strict=True)
-    ]
-    table = {
-        "tag": corpus.tag_names.to_arrow().take(split.tags[shown.tags]).cast(pa.string()),
-        "rank": shown.ranks.astype(np.int32),
-        "source": pa.array([sources[source] for source in shown.sources], pa.string()),
-        "correspondence": pa.array(spelled, pa.string()),
-        "score": shown.scores,
-    }
-    pq.write_table(pa.table(table), out / "release" / "correspondences.parquet")
-
-    # The tree has co-occurrence already, so its second measure leaves users' own tags out.
-    sizes = [model.scope.lexicons[name].size for name in sources]
-    columns = np.cumsum([0, *sizes])[found.sources] + found.correspondences
-    vectors = Rows.of(np.bincount(found.tags, minlength=len(split.tags)), columns, found.scores)
-    is_context = np.array([BY_NAME[name].part != "tags" for name in sources], np.bool_)
-    storage.save(out / "tag_vectors", vectors.where(is_context[found.sources]))

@@ -20,6 +20,16 @@ _WIDE = 60
 _NARROW = 10
 
 
+class Circles(NamedTuple):
+    """Each user's lookalikes, the nearest first. One whose similarity is 0 does not count."""
+
+    members: np.ndarray
+    similarities: np.ndarray
+
+    def span(self, users: slice) -> "Circles":
+        return Circles(self.members[users], self.similarities[users])
+
+
 class Lookalikes(NamedTuple):
     postings: dict[str, Rows]  # each correspondence's strongest users
     labels: Rows
@@ -46,7 +56,7 @@ class Lookalikes(NamedTuple):
             postings[name] = users._replace(values=values)
         return cls(postings, labels)
 
-    def find(self, weights: BySource, own_tags: Rows) -> "Circles":
+    def find(self, weights: BySource, own_tags: Rows) -> Circles:
         size, shape = self.labels.height, (own_tags.height, _WIDE)
         circles = Circles(np.empty(shape, np.int32), np.empty(shape, np.float32))
         buffers = np.zeros(size, np.float32), np.empty(size + 1, np.int32), np.empty(size, "f4")
@@ -54,20 +64,10 @@ class Lookalikes(NamedTuple):
         _drop_useless(self.labels, own_tags, circles)
         return circles
 
-    def vote(self, circles: "Circles", wide: np.ndarray, narrow: np.ndarray) -> None:
+    def vote(self, circles: Circles, wide: np.ndarray, narrow: np.ndarray) -> None:
         """Add to users x tags the votes of the whole circle, and of its nearest few."""
         _count_votes(self.labels, circles, _WIDE, wide)
         _count_votes(self.labels, circles, _NARROW, narrow)
-
-
-class Circles(NamedTuple):
-    """Each user's lookalikes, the nearest first. One whose similarity is 0 does not count."""
-
-    members: np.ndarray
-    similarities: np.ndarray
-
-    def span(self, users: slice) -> "Circles":
-        return Circles(self.members[users], self.similarities[users])
 
 
 @lean_kernel
