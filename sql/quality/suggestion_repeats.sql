@@ -1,5 +1,5 @@
 -- One row a tag that is suggested to a user twice, or that the user has already.
--- Sorting hashes first spares a table of every pair of an id and a tag.
+-- Grouping by a hash first spares a table of every pair of an id and a tag.
 with pairs as not materialized (
     select
         user_id,
@@ -18,7 +18,8 @@ with pairs as not materialized (
 suspects as (
     select hash(user_id, tag) as pair
     from pairs
-    qualify pair = lag(pair) over (order by pair)
+    group by pair
+    having count(*) > 1
 )
 
 select
