@@ -53,12 +53,12 @@ def full_size(scratch: Path) -> Ratios:
         for users in (PAPER_USERS // 10, PAPER_USERS)
     )
     whole_run.show_growth(tenth, full)
-    release = tcm.load(workspace)
-    corpus = Corpus.of_release(release.folder)
-    ours, plain = time_sweeps(Split(corpus, release.settings))
     requests = time_requests(workspace)
     show("The REST API at full size, 8 clients", requests)
     show("Commands at full size, s", whole_run.time_commands(workspace))
+    # Last, since the plain sampler's 9 GB table can push the release out of the page cache.
+    release = tcm.load(workspace)
+    ours, plain = time_sweeps(Split(Corpus.of_release(release.folder), release.settings))
     return {
         "sweep_vs_plain": plain / ours,
         "run_in_plain_sweeps": full.seconds / plain,

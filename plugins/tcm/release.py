@@ -64,8 +64,8 @@ class Release:
         asked = list(asked)
         if not asked:
             return []
-        encoded = [queries.encode(self._corpus, query) for query in asked]
-        found = suggestions.suggest(self._model, queries.as_profiles(encoded), top, self._blocked)
+        profiles, unknown_ids = queries.encode(self._corpus, asked)
+        found = suggestions.suggest(self._model, profiles, top, self._blocked)
         by_user: list[list[Suggestion]] = [[] for _ in asked]
         for user, suggestion in zip(found.users.tolist(), self._records(found), strict=True):
             by_user[user].append(suggestion)
@@ -73,10 +73,10 @@ class Release:
             Answer(
                 given,
                 reason=None if given else self._reason(query),
-                unknown_ids=profile.unknown_ids,
+                unknown_ids=unknown,
                 unknown_tags=self._unknown_tags(query.tags),
             )
-            for query, profile, given in zip(asked, encoded, by_user, strict=True)
+            for query, unknown, given in zip(asked, unknown_ids, by_user, strict=True)
         ]
 
     def user(self, user_id: str) -> KnownUser:
@@ -111,13 +111,17 @@ class Release:
         export(self.folder, self.settings, table, form, output)
 
     def _records(self, found: Suggestions) -> list[Suggestion]:
-        texts = [spellings(self._corpus, name) for name in SOURCE_NAMES]
-        columns = found.sources.tolist(), found.items.tolist(), found.contributions.tolist()
-        evidence = [
-            Evidence(SOURCE_NAMES[source], texts[source].at(item), contribution)
-            for source, item, contribution in zip(*columns, strict=True)
+        spelled = [
+            iter(spellings(self._corpus, name).take(found.items[found.sources == source]))
+            for source, name in enumerate(SOURCE_NAMES)
         ]
-        names = self._corpus.tag_names.take(found.tags.tolist())
+        evidence = [
+            Evidence(SOURCE_NAMES[source], next(spelled[source]), part)
+            for source, part in zip(
+                found.sources.tolist(), found.contributions.tolist(), strict=True
+            )
+        ]
+        names = self._corpus.tag_names.take(found.tags)
         spans = pairwise(found.evidence_starts.tolist())
         return [
             Suggestion(name, score, evidence[start:stop])

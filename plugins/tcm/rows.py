@@ -22,7 +22,7 @@ class Rows(NamedTuple):
     @classmethod
     def of(cls, lengths: ArrayLike, columns: ArrayLike, values: ArrayLike | None = None) -> "Rows":
         """Rows of the given lengths. Values default to 1."""
-        starts = np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+        starts = _starts(np.asarray(lengths, np.int64))
         columns = np.ascontiguousarray(columns, np.int32)
         values = np.ones(len(columns), np.float32) if values is None else values
         return cls(starts, columns, np.ascontiguousarray(values, np.float32))
@@ -34,8 +34,7 @@ class Rows(NamedTuple):
     @classmethod
     def blank(cls, lengths: np.ndarray) -> "Rows":
         """Rows of the given lengths, for a kernel to fill."""
-        starts = np.zeros(len(lengths) + 1, np.int64)
-        lengths.cumsum(out=starts[1:])
+        starts = _starts(lengths)
         return cls(starts, np.empty(starts[-1], np.int32), np.empty(starts[-1], np.float32))
 
     @classmethod
@@ -62,12 +61,12 @@ class Rows(NamedTuple):
 
     @property
     def lengths(self) -> np.ndarray:
-        return np.diff(self.starts)
+        return self.starts[1:] - self.starts[:-1]
 
     @property
     def owners(self) -> np.ndarray:
         """The row of each entry."""
-        return np.repeat(np.arange(self.height, dtype=np.int32), self.lengths)
+        return np.arange(self.height, dtype=np.int32).repeat(self.lengths)
 
     def column_counts(self, width: int, rows: np.ndarray | None = None) -> np.ndarray:
         """How many of `rows`, or of all the rows, have each column."""
@@ -119,6 +118,12 @@ def positions(chosen: np.ndarray, size: int) -> np.ndarray:
     places = np.full(size, -1, np.int32)
     places[chosen] = np.arange(len(chosen))
     return places
+
+
+def _starts(lengths: np.ndarray) -> np.ndarray:
+    starts = np.zeros(len(lengths) + 1, np.int64)
+    lengths.cumsum(out=starts[1:])
+    return starts
 
 
 @lean_kernel

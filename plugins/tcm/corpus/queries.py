@@ -1,8 +1,7 @@
-"""From what a caller says of someone to a profile, as ingestion would have made it."""
+"""From what a caller says of some people to their profiles, as ingestion would have made them."""
 
-from collections import Counter
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -16,8 +15,8 @@ from tcm.rows import Rows
 
 
 class Encoded(NamedTuple):
-    parts: tuple[Counter[int], ...]  # one for each part of `Profiles`
-    unknown_ids: list[str]
+    profiles: Profiles
+    unknown_ids: list[list[str]]  # for each query
 
 
 def user_number(corpus: Corpus, user_id: str) -> int:
@@ -27,38 +26,56 @@ def user_number(corpus: Corpus, user_id: str) -> int:
     return int(number)
 
 
-def encode(corpus: Corpus, query: Query) -> Encoded:
-    description, *messages = joined_words([query.description, *dict.fromkeys(query.messages)])
-    message_words = chain.from_iterable(set(message.split()) for message in messages)
-    ids = [str(user).strip() for user in (*query.follows, *query.followers)]
-    numbers = corpus.user_ids.find(ids).tolist()
-    user = -1 if query.user is None else user_number(corpus, query.user)
-    follows, followers = numbers[: len(query.follows)], numbers[len(query.follows) :]
-    parts = (
-        _known(corpus.words, description.split()),
-        _known(corpus.words, list(message_words)),
-        _known(corpus.tags, [fold_tag(tag) for tag in query.tags]),
-        Counter(set(follows) - {-1, user}),
-        Counter(set(followers) - {-1, user}),
+def encode(corpus: Corpus, asked: Sequence[Query]) -> Encoded:
+    """Each step takes all the queries at once, since most of its cost is for the call."""
+    users = np.array([-1 if q.user is None else user_number(corpus, q.user) for q in asked])
+    descriptions, messages = _words(asked)
+    said = [
+        _numbered(corpus.words, descriptions),
+        _numbered(corpus.words, messages),
+        _numbered(corpus.tags, [list(map(fold_tag, query.tags)) for query in asked]),
+    ]
+    unknown: list[dict[str, None]] = [{} for _ in asked]
+    for part in ("follows", "followers"):
+        ids = [list(map(str.strip, map(str, getattr(query, part)))) for query in asked]
+        rows = _numbered(corpus.user_ids, ids)
+        owners = rows.owners
+        for entry in np.flatnonzero(rows.columns < 0):
+            owner = owners[entry]
+            unknown[owner][ids[owner][entry - rows.starts[owner]]] = None
+        rows.columns[rows.columns == users[owners]] = -1  # Nobody is their own neighbour.
+        said.append(rows)
+    profiles = Profiles(
+        *(_summed(*parts, users) for parts in zip(said, corpus.profiles, strict=True))
     )
-    if user >= 0:
-        for part, crawled in zip(parts, corpus.profiles, strict=True):
-            columns, values = crawled.row(user)
-            part.update(dict(zip(columns.tolist(), values.tolist(), strict=True)))
-    unknown = (user for user, number in zip(ids, numbers, strict=True) if number < 0)
-    return Encoded(parts, list(dict.fromkeys(unknown)))
+    return Encoded(profiles, list(map(list, unknown)))
 
 
-def as_profiles(encoded: Sequence[Encoded]) -> Profiles:
-    return Profiles(*map(_as_rows, zip(*(user.parts for user in encoded), strict=True)))
+def _words(asked: Sequence[Query]) -> tuple[list[list[str]], list[list[str]]]:
+    """The words of each description, and of each query's distinct messages, once a message."""
+    texts = [[query.description, *dict.fromkeys(query.messages)] for query in asked]
+    words = map(str.split, joined_words(list(chain(*texts))))
+    descriptions, messages = [], []
+    for own in texts:
+        descriptions.append(next(words))
+        messages.append(list(chain(*map(set, islice(words, len(own) - 1)))))
+    return descriptions, messages
 
 
-def _known(vocabulary: Texts, items: list[str]) -> Counter[int]:
-    counts = Counter(vocabulary.find(items).tolist() if items else ())
-    del counts[-1]
-    return counts
+def _numbered(vocabulary: Texts, lists: list[list[str]]) -> Rows:
+    """A row for each list, with column -1 for what is unknown."""
+    return Rows.of(list(map(len, lists)), vocabulary.find(chain(*lists)))
 
 
-def _as_rows(counts: Sequence[Counter[int]]) -> Rows:
-    entries = np.array([entry for row in counts for entry in sorted(row.items())]).reshape(-1, 2)
-    return Rows.of([len(row) for row in counts], entries[:, 0], entries[:, 1])
+def _summed(said: Rows, crawled: Rows, users: np.ndarray) -> Rows:
+    """Each row's known columns, in order and once each, with what the crawl has of its user."""
+    owners, columns, values = said.owners, said.columns, said.values
+    if len(crawled_rows := np.flatnonzero(users >= 0)):
+        more = crawled.take(users[crawled_rows])
+        owners = np.concatenate([owners, crawled_rows[more.owners]])
+        columns, values = np.append(columns, more.columns), np.append(values, more.values)
+    is_known = columns >= 0
+    keys = (owners.astype(np.int64) << 32 | columns)[is_known]
+    pairs, places = np.unique(keys, return_inverse=True)
+    lengths = np.bincount(pairs >> 32, minlength=len(users))
+    return Rows.of(lengths, pairs.astype(np.int32), np.bincount(places, values[is_known]))

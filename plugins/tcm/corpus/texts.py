@@ -1,9 +1,11 @@
 """A list of strings as two arrays, so that millions of ids can be mapped from disk."""
 
 from collections.abc import Iterable
+from itertools import accumulate, repeat
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from tcm.inlined.prefetching import prefetch
 from tcm.kernels import lean_kernel
@@ -18,8 +20,8 @@ class Texts(NamedTuple):
 
     @classmethod
     def of(cls, strings: Iterable[str]) -> "Texts":
-        encoded = [string.encode(errors="replace") for string in strings]
-        starts = np.cumsum([0, *map(len, encoded)], dtype=np.int64)
+        encoded = list(map(str.encode, strings, repeat("utf-8"), repeat("replace")))
+        starts = np.fromiter(accumulate(map(len, encoded), initial=0), np.int64)
         return cls(starts, np.frombuffer(bytearray(b"".join(encoded)), np.uint8))
 
     @classmethod
@@ -43,8 +45,10 @@ class Texts(NamedTuple):
     def at(self, index: int) -> str:
         return self.utf8[self.starts[index] : self.starts[index + 1]].tobytes().decode()
 
-    def take(self, indices: Iterable[int]) -> list[str]:
-        return [self.at(index) for index in indices]
+    def take(self, indices: ArrayLike) -> list[str]:
+        places, utf8 = np.asarray(indices, np.int64), self.utf8.data
+        spans = zip(self.starts[places].tolist(), self.starts[places + 1].tolist(), strict=True)
+        return [str(utf8[start:stop], "utf-8") for start, stop in spans]
 
     def find(self, strings: Iterable[str]) -> np.ndarray:
         """Each string's place, or -1. The texts must be sorted."""

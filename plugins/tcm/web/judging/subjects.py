@@ -45,7 +45,7 @@ def _subject(corpus: Corpus, user: int) -> Subject:
     words = _commonest(profiles.description, user, _WORDS)
     words += _commonest(profiles.messages, user, _WORDS)
     return Subject(
-        " ".join(corpus.words.take(dict.fromkeys(words))),
+        " ".join(corpus.words.take([*dict.fromkeys(words)])),
         corpus.tag_names.take(_commonest(profiles.tags, user, _TAGS)),
     )
 
