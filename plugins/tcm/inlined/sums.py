@@ -17,10 +17,19 @@ def total_of(values: np.ndarray) -> np.float32:
 
 
 @inlined
+def add_scaled(table: Rows, row: int, weight: float, sums: np.ndarray) -> None:
+    """sums += weight * table[row]"""
+    columns = table.columns[table.starts[row] : table.starts[row + 1]]
+    values = table.values[table.starts[row] : table.starts[row + 1]]
+    for entry in range(len(columns)):
+        sums[np.uint32(columns[entry])] += weight * values[entry]
+
+
+@inlined
 def add_row(
     table: Rows, row: int, weight: float, sums: np.ndarray, touched: np.ndarray, count: int
 ) -> int:
-    """sums += weight * table[row]. `touched` lists the sums above 0; returns their new count."""
+    """`add_scaled`, while `touched` lists the sums above 0. Returns their new count."""
     columns = table.columns[table.starts[row] : table.starts[row + 1]]
     values = table.values[table.starts[row] : table.starts[row + 1]]
     for entry in range(len(columns)):
@@ -36,10 +45,11 @@ def add_row(
 def drain(
     sums: np.ndarray, touched: np.ndarray, spare: np.ndarray, best: np.ndarray, kept: np.ndarray
 ) -> None:
-    """Fill a falling list with the highest sums, and zero them all."""
+    """Fill a falling list with the highest sums, and zero them all. `touched` may repeat."""
     for index, place in enumerate(touched):
         spare[index] = sums[np.uint32(place)]
         sums[np.uint32(place)] = 0
     keep_best(spare[: len(touched)], best, kept)
-    for slot in range(min(len(best), len(touched))):
-        best[slot] = touched[best[slot]]
+    for slot in range(len(best)):
+        if best[slot] >= 0:
+            best[slot] = touched[best[slot]]

@@ -5,6 +5,7 @@ import numpy as np
 from tcm.evaluation.interface import Ranking
 from tcm.inlined.best import keep_best
 from tcm.inlined.prefetching import prefetch_rows
+from tcm.inlined.sums import add_scaled
 from tcm.kernels import lean_kernel
 from tcm.rows import Rows
 
@@ -16,11 +17,7 @@ def add_product(left: Rows, right: Rows, scale: float, scores: np.ndarray) -> No
         row = scores[user]
         for entry in range(left.starts[user], left.starts[user + 1]):
             prefetch_rows(right, left.columns, entry)
-            place, weight = left.columns[entry], np.float32(scale) * left.values[entry]
-            columns = right.columns[right.starts[place] : right.starts[place + 1]]
-            values = right.values[right.starts[place] : right.starts[place + 1]]
-            for index in range(len(columns)):
-                row[np.uint32(columns[index])] += weight * values[index]
+            add_scaled(right, left.columns[entry], np.float32(scale) * left.values[entry], row)
 
 
 def best(scores: np.ndarray, top: int) -> Ranking:

@@ -6,7 +6,7 @@ import numpy as np
 
 from tcm.corpus.sources import SOURCES
 from tcm.evaluation.interface import Ranking
-from tcm.inlined.sums import total_of
+from tcm.inlined.sums import add_scaled, total_of
 from tcm.kernels import lean_kernel
 from tcm.model.scope import BySource
 from tcm.rows import Rows
@@ -91,9 +91,7 @@ def _add_company(
     for rank in range(len(leaders)):
         total += estimates[rank] ** 2
     for rank in range(len(leaders)):
-        weight = estimates[rank] ** 2 / total
-        for entry in range(company.starts[leaders[rank]], company.starts[leaders[rank] + 1]):
-            out[company.columns[entry]] += weight * company.values[entry]
+        add_scaled(company, leaders[rank], estimates[rank] ** 2 / total, out)
 
 
 @lean_kernel

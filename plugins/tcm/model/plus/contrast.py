@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tcm.inlined.prefetching import prefetch_rows
+from tcm.inlined.sums import add_scaled
 from tcm.kernels import lean_kernel
 from tcm.model.base import Table
 from tcm.model.scope import BySource, by_source
@@ -98,10 +99,7 @@ def _predict(
         for entry in range(own.starts[user], own.starts[user + 1]):
             prefetch_rows(table, own.columns, entry)
             place, weight = own.columns[entry], scales[source] * np.sqrt(own.values[entry])
-            tags = table.columns[table.starts[place] : table.starts[place + 1]]
-            values = table.values[table.starts[place] : table.starts[place + 1]]
-            for index in range(len(tags)):
-                out[np.uint32(tags[index])] += weight * values[index]
+            add_scaled(table, place, weight, out)
     for tag in range(len(out)):
         # (1 - z / 256) ** 256 is near enough to exp(-z), and vectorises.
         odds = np.float32(1) - min(max(out[tag], np.float32(-30)), np.float32(30)) / np.float32(256)

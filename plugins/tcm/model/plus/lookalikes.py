@@ -10,7 +10,7 @@ import numpy as np
 
 from tcm.corpus.sources import BY_NAME
 from tcm.inlined.prefetching import prefetch, prefetch_rows
-from tcm.inlined.sums import add_row, drain
+from tcm.inlined.sums import add_scaled, drain
 from tcm.kernels import lean_kernel
 from tcm.model.plus.trimming import largest
 from tcm.model.scope import BySource, by_source
@@ -57,10 +57,10 @@ class Lookalikes(NamedTuple):
         return cls(postings, labels)
 
     def find(self, weights: BySource, own_tags: Rows) -> Circles:
-        size, shape = self.labels.height, (own_tags.height, _WIDE)
+        postings, shape = by_source(self.postings), (own_tags.height, _WIDE)
         circles = Circles(np.empty(shape, np.int32), np.empty(shape, np.float32))
-        buffers = np.zeros(size, np.float32), np.empty(size + 1, np.int32), np.empty(size, "f4")
-        _search(weights, by_source(self.postings), *buffers, circles)
+        sums, room = np.zeros(self.labels.height, np.float32), _most_postings(weights, postings)
+        _search(weights, postings, sums, np.empty(room, np.int32), np.empty(room, "f4"), circles)
         _drop_useless(self.labels, own_tags, circles)
         return circles
 
@@ -68,6 +68,20 @@ class Lookalikes(NamedTuple):
         """Add to users x tags the votes of the whole circle, and of its nearest few."""
         _count_votes(self.labels, circles, _WIDE, wide)
         _count_votes(self.labels, circles, _NARROW, narrow)
+
+
+@lean_kernel
+def _most_postings(weights: BySource, postings: BySource) -> int:
+    """How many the longest search reads."""
+    most = 0
+    for user in range(len(weights[0].starts) - 1):
+        count = 0
+        for source in range(len(weights)):
+            own, starts = weights[source], postings[source].starts
+            for place in own.columns[own.starts[user] : own.starts[user + 1]]:
+                count += starts[place + 1] - starts[place]
+        most = max(most, count)
+    return most
 
 
 @lean_kernel
@@ -86,7 +100,12 @@ def _search(
             for entry in range(own.starts[user], own.starts[user + 1]):
                 prefetch_rows(index, own.columns, entry)
                 place, weight = own.columns[entry], np.sqrt(own.values[entry])
-                size = add_row(index, place, weight, sums, touched, size)
+                add_scaled(index, place, weight, sums)
+                # Repeats are listed too: unlike `add_row`, this never waits for a distant sum.
+                others = index.columns[index.starts[place] : index.starts[place + 1]]
+                listed, size = touched[size:], size + len(others)
+                for at in range(len(others)):
+                    listed[at] = others[at]
         drain(sums, touched[:size], spare, out.members[user], out.similarities[user])
 
 
@@ -111,6 +130,7 @@ def _count_votes(labels: Rows, circles: Circles, size: int, votes: np.ndarray) -
         members, similarities = circles.members[user], circles.similarities[user]
         total = 0.0
         for rank in range(size):
+            prefetch(labels.columns, labels.starts[members[rank]])
             total += np.float64(similarities[rank]) ** 3
         for rank in range(size):
             if similarities[rank] > 0:
