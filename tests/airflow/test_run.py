@@ -56,7 +56,13 @@ def test_every_stage_reruns_alone_to_the_same_content(undisturbed, tmp_path):
 def test_ctrl_c_leaves_no_process_and_the_next_run_goes_on(dump, undisturbed, tmp_path):
     workspace = new_workspace(tmp_path)
     command = [TCM, "run", dump, "--workspace", workspace]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as run:
+
+    def heed_ctrl_c():  # Tests that a script starts in the background inherit an ignored SIGINT.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    with subprocess.Popen(
+        command, stderr=subprocess.PIPE, text=True, preexec_fn=heed_ctrl_c
+    ) as run:
         next(line for line in run.stderr if "gate_weights" in line)
         started = psutil.Process(run.pid).children(recursive=True)
         run.send_signal(signal.SIGINT)
