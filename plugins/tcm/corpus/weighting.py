@@ -11,6 +11,7 @@ import numpy as np
 from tcm.corpus.corpus import Profiles
 from tcm.corpus.sources import Source
 from tcm.inlined.prefetching import prefetch_rows
+from tcm.inlined.sums import total_length
 from tcm.kernels import lean_kernel
 from tcm.packed import Packed
 from tcm.parallel import chunks, streamed
@@ -95,12 +96,7 @@ def _weighed(source: Source, lexicon: Lexicon, members: Rows, material: Rows) ->
     return Rows(out.starts, out.columns[:size], out.values[:size])
 
 
-@lean_kernel
-def _entries(material: Rows, rows: np.ndarray) -> int:
-    total = 0
-    for row in rows:
-        total += material.starts[row + 1] - material.starts[row]
-    return total
+_entries = lean_kernel(total_length)
 
 
 @lean_kernel

@@ -1,4 +1,4 @@
-"""Sums: of an array, and of sparse rows in a dense buffer."""
+"""Sums: of an array, of rows' lengths, and of sparse rows in a dense buffer."""
 
 import numpy as np
 
@@ -13,6 +13,14 @@ def total_of(values: np.ndarray) -> np.float32:
     total = np.float32(0)
     for index in range(len(values)):
         total += values[index]
+    return total
+
+
+@inlined
+def total_length(table: Rows, rows: np.ndarray) -> int:
+    total = 0
+    for row in rows:
+        total += table.starts[row + 1] - table.starts[row]
     return total
 
 

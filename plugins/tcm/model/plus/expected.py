@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tcm.inlined.prefetching import prefetch_rows
-from tcm.inlined.sums import add_row
+from tcm.inlined.sums import add_row, add_scaled
 from tcm.kernels import lean_kernel
 from tcm.model.base import Table
 from tcm.model.training_set import Occurrences
@@ -136,6 +136,5 @@ def _share_out(weights: Rows, users: np.ndarray, job: _Job, listing: bool) -> tu
         elif listing:
             listed = add_row(weights, user, np.float32(1) / mass, job.sums, job.touched, listed)
         else:
-            for entry in range(len(columns)):
-                job.sums[np.uint32(columns[entry])] += values[entry] / mass
+            add_scaled(weights, user, np.float32(1) / mass, job.sums)
     return unexplained, listed

@@ -10,7 +10,7 @@ import numpy as np
 
 from tcm.corpus.sources import BY_NAME
 from tcm.inlined.prefetching import prefetch, prefetch_rows
-from tcm.inlined.sums import add_scaled, drain
+from tcm.inlined.sums import add_scaled, drain, total_length
 from tcm.kernels import lean_kernel
 from tcm.model.plus.trimming import largest
 from tcm.model.scope import BySource, by_source
@@ -77,9 +77,9 @@ def _most_postings(weights: BySource, postings: BySource) -> int:
     for user in range(len(weights[0].starts) - 1):
         count = 0
         for source in range(len(weights)):
-            own, starts = weights[source], postings[source].starts
-            for place in own.columns[own.starts[user] : own.starts[user + 1]]:
-                count += starts[place + 1] - starts[place]
+            own = weights[source]
+            places = own.columns[own.starts[user] : own.starts[user + 1]]
+            count += total_length(postings[source], places)
         most = max(most, count)
     return most
 
